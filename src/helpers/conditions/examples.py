@@ -1,0 +1,54 @@
+"""Worked examples for few-shot prompts. An example is never also scored."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from helpers.conditions.condition import Setting
+from helpers.conditions.prompt import question, worked_answer
+from helpers.records import Item, Messages
+
+
+def examples_for(item: Item, setting: Setting, k: int) -> list[Item]:
+    """The benchmark's own examples, those of the item's format first; else its opening items."""
+    pool = setting.benchmark.examples
+    if len(pool) < k:
+        return [*pool, *setting.benchmark.items[: k - len(pool)]]
+
+    def distance(example: Item) -> list[bool]:
+        unlike = [example.groups.get(key) != item.groups.get(key) for key in ("format", "language")]
+        return [*unlike, bool(example.options) != bool(item.options)]
+
+    return sorted(pool, key=distance)[:k]
+
+
+def without_examples(k: int) -> Callable[[list[Item], Setting], list[Item]]:
+    def prepare(items: list[Item], setting: Setting) -> list[Item]:
+        def content(item: Item) -> tuple[object, ...]:
+            return item.context, item.question, item.options, item.image, item.audio
+
+        return [
+            item
+            for item in items
+            if all(content(item) != content(example) for example in examples_for(item, setting, k))
+        ]
+
+    return prepare
+
+
+def few_shot(k: int, *, with_media: bool = True) -> Callable[[Item, Setting], Messages]:
+    def build(item: Item, setting: Setting) -> Messages:
+        turns = []
+        for example in examples_for(item, setting, k):
+            shown = example if with_media else replace(example, image=None, audio=None)
+            preface = "" if with_media else _media_in_words(example, setting)
+            turns += [question(shown, setting, preface=preface), worked_answer(example, setting)]
+        return (*turns, question(item, setting))
+
+    return build
+
+
+def _media_in_words(item: Item, setting: Setting) -> str:
+    fill = setting.templates.fill
+    caption = item.caption and fill("caption_given", item, caption=item.caption)
+    transcript = item.transcript and fill("transcript_given", item, transcript=item.transcript)
+    return "\n".join(filter(None, [caption, transcript]))

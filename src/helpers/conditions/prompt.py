@@ -1,0 +1,50 @@
+"""The parts from which every condition puts its messages together."""
+
+import json
+
+from helpers.conditions.condition import Setting
+from helpers.records import LETTERS, Item, Message, Messages, assistant, user
+
+
+def label(item: Item, letter: str) -> str:
+    return str(LETTERS.index(letter) + 1) if item.numbered else letter
+
+
+def problem_text(item: Item, setting: Setting) -> str:
+    """The context, the question and the options, with no instruction."""
+    question = item.question or setting.templates.fill("question", item)
+    options = [f"{label(item, at)}. {text}" for at, text in zip(LETTERS, item.options, strict=False)]
+    return "\n".join(filter(None, [item.context, question, *options]))
+
+
+def instruction(item: Item, setting: Setting) -> str:
+    """How to give the answer."""
+    shape = ("number" if item.numbered else "letter") if item.options else item.kind
+    wanted = setting.templates.fill(f"wanted_{shape}", item)
+    return setting.templates.fill(f"format_{setting.format_for(item)}", item, wanted=wanted)
+
+
+def question(item: Item, setting: Setting, *, preface: str = "", hint: str = "") -> Message:
+    # Media first and hints last: conditions then share a long opening, which engines reuse.
+    lines = [preface, problem_text(item, setting), hint, instruction(item, setting)]
+    return user(item.image, item.audio, "\n".join(filter(None, lines)))
+
+
+def plain(item: Item, setting: Setting) -> Messages:
+    return (question(item, setting),)
+
+
+def worked_answer(item: Item, setting: Setting) -> Message:
+    """The reply that an example should have had, in the format that is being asked for."""
+    answer = item.answer if item.kind == "math" and not item.options else item.answer.split("/")[0]
+    answer = label(item, answer) if item.options else answer.strip()
+    match setting.format_for(item):
+        case "json":
+            text = json.dumps({"answer": answer, "reasoning": item.reasoning}, ensure_ascii=False)
+        case "tags":
+            text = f"<think>{item.reasoning}</think>\n<answer>{answer}</answer>"
+        case "cot":
+            text = f"{item.reasoning}\nAnswer: {answer}"
+        case _:
+            text = f"Answer: {answer}\n{item.reasoning}"
+    return assistant(text.strip())

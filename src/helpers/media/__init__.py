@@ -1,0 +1,1 @@
+"""Reading images and sound into the forms that models take."""

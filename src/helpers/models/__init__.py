@@ -1,0 +1,1 @@
+"""Asking models, over an endpoint or locally, and keeping every reply."""

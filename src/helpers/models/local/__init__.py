@@ -1,0 +1,16 @@
+"""Hugging Face models run in this process. Needs the "local" extra."""
+
+from helpers.model_spec import ModelSpec
+from helpers.models.calls import Engine
+from helpers.models.local.cpu_tuning import pack_linear_layers
+from helpers.models.local.generate import GenerateEngine, WhisperEngine
+from helpers.models.local.loading import load_model
+from helpers.models.local.prefix_engine import PrefixEngine
+
+
+def load_engine(spec: ModelSpec) -> Engine:
+    loaded = load_model(spec)
+    pack_linear_layers(loaded.model)
+    if loaded.modalities == {"audio"}:
+        return WhisperEngine(loaded)
+    return PrefixEngine(loaded) if PrefixEngine.supports(loaded) else GenerateEngine(loaded)

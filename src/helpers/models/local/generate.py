@@ -1,0 +1,107 @@
+"""Engines on transformers' own `generate`: any text or vision model, and Whisper."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from transformers import LogitsProcessorList, StoppingCriteriaList
+
+from helpers.media.audio import RATE, read_samples
+from helpers.media.images import open_image
+from helpers.models.calls import Call, Completion, Deliver
+from helpers.models.local.loading import LoadedModel
+from helpers.models.local.sampling import Sampler
+from helpers.records import media_in
+
+BATCH_CHARACTERS = 16_000
+WHISPER_WINDOW = 30 * RATE
+
+
+class GenerateEngine:
+    def __init__(self, loaded: LoadedModel) -> None:
+        self._loaded = loaded
+        tokenizer = loaded.tokenizer
+        tokenizer.padding_side = "right" if loaded.model.config.is_encoder_decoder else "left"
+        tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
+
+    @torch.inference_mode()
+    def complete(self, calls: Sequence[tuple[str, Call]], deliver: Deliver) -> None:
+        loaded = self._loaded
+        loaded.check(calls)
+        alike = defaultdict(list)
+        for key, call in calls:
+            alike[loaded.max_tokens(call), len(media_in(call.messages))].append((loaded.prompt(call), key, call))
+        for group in alike.values():
+            group.sort(key=lambda entry: -len(entry[0]))  # by length, so that little is padding
+            while group:
+                size = max(1, min(loaded.spec.batch_size, BATCH_CHARACTERS // max(1, len(group[0][0]))))
+                self._answer(group[:size], deliver)
+                group = group[size:]
+
+    def _answer(self, batch: Sequence[tuple[str, str, Call]], deliver: Deliver) -> None:
+        loaded, model = self._loaded, self._loaded.model
+        prompts, keys, calls = zip(*batch, strict=True)
+        images = [[open_image(media) for media in media_in(call.messages)] for call in calls]
+        inputs = loaded.processor(
+            text=list(prompts),
+            **({"images": images} if any(images) else {}),
+            add_special_tokens=not loaded.processor.chat_template,
+            padding=True,
+            return_tensors="pt",
+        ).to(model.device)
+        start = 1 if model.config.is_encoder_decoder else inputs["input_ids"].shape[1]
+        samplers = [Sampler(loaded, key, call) for key, call in zip(keys, calls, strict=True)]
+
+        def choose(ids: Any, scores: Any) -> Any:
+            # Each call draws from its own seed, whatever batch it falls into.
+            chosen = [[sampler.pick(row)] for sampler, row in zip(samplers, scores, strict=True)]
+            return torch.full_like(scores, -torch.inf).scatter(1, ids.new_tensor(chosen), 0.0)
+
+        def answered(ids: Any, scores: Any, **_: Any) -> Any:
+            rows = zip(calls, ids[:, start:].tolist(), strict=True)
+            return ids.new_tensor([loaded.has_answered(call, row) for call, row in rows]).bool()
+
+        output = model.generate(
+            **inputs,
+            do_sample=False,
+            max_new_tokens=loaded.max_tokens(calls[0]),
+            logits_processor=LogitsProcessorList([choose]),
+            stopping_criteria=StoppingCriteriaList([answered]),
+            pad_token_id=loaded.tokenizer.pad_token_id,
+        )
+        lengths = inputs["attention_mask"].sum(dim=1).tolist()
+        ends = loaded.end_tokens | {loaded.tokenizer.pad_token_id}
+        for key, call, row, length in zip(keys, calls, output[:, start:].tolist(), lengths, strict=True):
+            tokens = row[: next((at for at, token in enumerate(row) if token in ends), len(row))]
+            cut = len(tokens) == loaded.max_tokens(call) and not loaded.has_answered(call, tokens)
+            completion = Completion(loaded.text(call, tokens), "length" if cut else "stop")
+            completion.input_tokens, completion.output_tokens = length, len(tokens)
+            deliver(key, completion)
+
+
+class WhisperEngine:
+    """Replies to a call with the transcript of its audio."""
+
+    def __init__(self, loaded: LoadedModel) -> None:
+        self._loaded = loaded
+
+    @torch.inference_mode()
+    def complete(self, calls: Sequence[tuple[str, Call]], deliver: Deliver) -> None:
+        self._loaded.check(calls)
+        size = min(8, self._loaded.spec.batch_size)
+        for start in range(0, len(calls), size):
+            clips = {key: read_samples(media_in(call.messages)[0]) for key, call in calls[start : start + size]}
+            short = [key for key, clip in clips.items() if len(clip) <= WHISPER_WINDOW]
+            for keys in filter(None, [short, *([key] for key in clips if key not in short)]):
+                for key, text in zip(keys, self._transcribe([clips[key] for key in keys]), strict=True):
+                    deliver(key, Completion(text.strip(), "stop"))
+
+    def _transcribe(self, clips: list[Any]) -> list[str]:
+        model, processor = self._loaded.model, self._loaded.processor
+        is_long = len(clips[0]) > WHISPER_WINDOW
+        # Uncut and with timestamps, Whisper moves its window along to the end.
+        whole = {"truncation": False, "padding": "longest"} if is_long else {}
+        inputs = processor(clips, sampling_rate=RATE, return_tensors="pt", return_attention_mask=True, **whole)
+        output = model.generate(**inputs.to(model.device, model.dtype), task="transcribe", return_timestamps=is_long)
+        return list(processor.batch_decode(output, skip_special_tokens=True))

@@ -1,0 +1,113 @@
+"""Loading a model on the best device, and turning a call into the text that it reads."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+import transformers
+from transformers.models.auto import modeling_auto
+
+from helpers.errors import UserError
+from helpers.model_spec import ModelSpec
+from helpers.models.calls import Call
+from helpers.records import media_in
+
+DEFAULT_MAX_TOKENS = 512
+
+
+@dataclass
+class LoadedModel:
+    spec: ModelSpec
+    model: Any
+    processor: Any
+    modalities: set[str]
+
+    @property
+    def tokenizer(self) -> Any:
+        return getattr(self.processor, "tokenizer", self.processor)
+
+    @property
+    def end_tokens(self) -> set[int]:
+        listed = self.model.generation_config.eos_token_id
+        tokens = [*(listed if isinstance(listed, list) else [listed]), self.tokenizer.eos_token_id]
+        return {token for token in tokens if token is not None}
+
+    def max_tokens(self, call: Call) -> int:
+        return call.max_tokens or self.spec.max_tokens or DEFAULT_MAX_TOKENS
+
+    def temperature(self, call: Call) -> float:
+        return (self.spec.temperature if call.temperature is None else call.temperature) or 0.0
+
+    def seed(self, key: str) -> int:
+        return int(key[:15], 16)
+
+    def opening(self, call: Call) -> str:
+        return "" if self.model.config.is_encoder_decoder else call.opening
+
+    def check(self, calls: Sequence[tuple[str, Call]]) -> None:
+        for _, call in calls:
+            for media in media_in(call.messages):
+                if media.kind not in self.modalities:
+                    raise UserError(
+                        f'Model "{self.spec.name}" does not take {media.kind} input, which item '
+                        f'{call.id} of "{call.benchmark}" has.'
+                    )
+
+    def prompt(self, call: Call) -> str:
+        if not self.processor.chat_template:
+            turns = ["\n".join(map(str, message.parts)) for message in call.messages]
+            text = "\n\n".join(turns) + ("" if self.model.config.is_encoder_decoder else "\n")
+        else:
+            chat = [{"role": role, "content": self._content(parts)} for role, parts in call.messages]
+            text = self.processor.apply_chat_template(chat, add_generation_prompt=True, tokenize=False)
+        opening = self.opening(call)
+        return str(text + (" " if opening and text.endswith(":") else "") + opening)
+
+    def _content(self, parts: Sequence[Any]) -> Any:
+        if self.modalities == {"text"}:
+            return "\n".join(parts)
+        return [{"type": "text", "text": p} if isinstance(p, str) else {"type": p.kind} for p in parts]
+
+    def text(self, call: Call, tokens: Sequence[int]) -> str:
+        return str(self.opening(call) + self.tokenizer.decode(tokens, skip_special_tokens=True)).strip(" ")
+
+    def has_answered(self, call: Call, tokens: Sequence[int]) -> bool:
+        return bool(call.stop_at and re.search(call.stop_at, self.text(call, tokens)))
+
+
+def choose_device() -> tuple[str, torch.dtype]:
+    """bfloat16 is twice as fast as float32 where the chip has it, and far slower elsewhere."""
+    if torch.cuda.is_available():
+        return "cuda", torch.bfloat16 if torch.cuda.is_bf16_supported() else torch.float32
+    if torch.backends.mps.is_available():
+        return "mps", torch.float32
+    has_bfloat16 = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
+    return "cpu", torch.bfloat16 if has_bfloat16 else torch.float32
+
+
+def load_model(spec: ModelSpec) -> LoadedModel:
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    device, dtype = choose_device()
+    try:
+        config = transformers.AutoConfig.from_pretrained(spec.model, revision=spec.revision)
+        loader, modalities = _loader(config)
+        reader: Any = transformers.AutoTokenizer if modalities == {"text"} else transformers.AutoProcessor
+        processor = reader.from_pretrained(spec.model, revision=spec.revision, **(spec.processor or {}))
+        model = loader.from_pretrained(spec.model, revision=spec.revision, dtype=dtype)
+    except (OSError, ValueError, ImportError) as error:
+        cause = str(error).strip().splitlines()[0]
+        raise UserError(f'Model "{spec.name}" ({spec.model}) could not be loaded: {cause}') from None
+    return LoadedModel(spec, model.to(device).eval(), processor, modalities)
+
+
+def _loader(config: Any) -> tuple[Any, set[str]]:
+    if config.model_type == "whisper":
+        return transformers.AutoModelForSpeechSeq2Seq, {"audio"}
+    if config.model_type in modeling_auto.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING_NAMES:
+        return transformers.AutoModelForImageTextToText, {"text", "image"}
+    if config.is_encoder_decoder:
+        return transformers.AutoModelForSeq2SeqLM, {"text"}
+    return transformers.AutoModelForCausalLM, {"text"}
