@@ -23,4 +23,4 @@ runs:
       - rotate_3
   - benchmarks: [rebus]
     models: [smolvlm-500m]
-    conditions: [base, refinement, resampling]
+    conditions: [base, refinement]

@@ -60,10 +60,14 @@ def collect(
             for thread in _open(spec, find_condition(condition), setting, count, collected.skipped)
         ]
         _listen(runner, spec, threads)
-        plans.append((spec, benchmark, threads, runner.check(spec, [_as_heard(t) for t in threads])))
+        plans.append(
+            (spec, benchmark, threads, runner.check(spec, [_as_heard(t) for t in threads]))
+        )
 
     order = [spec.name for spec in runner.study.models]  # each local model is loaded once
-    for spec, benchmark, threads, missing in sorted(plans, key=lambda plan: order.index(plan[0].name)):
+    for spec, benchmark, threads, missing in sorted(
+        plans, key=lambda plan: order.index(plan[0].name)
+    ):
         replies: list[Reply] = []
         with runner.progress(f"{spec.name} on {benchmark.name}", missing):
             for part in _slices(spec, threads):
@@ -87,7 +91,10 @@ def ask_about(
     """Side questions, such as a judge's: stored and found again like any other call."""
     spec = runner.study.model(model)
     ids = [""] * len(conversations) if ids is None else ids
-    calls = [Call(messages, benchmark, id_, purpose) for messages, id_ in zip(conversations, ids, strict=True)]
+    calls = [
+        Call(messages, benchmark, id_, purpose)
+        for messages, id_ in zip(conversations, ids, strict=True)
+    ]
     if brief and spec.is_local and spec.answer_format == "brief":
         calls = [_brief(call, _FIRST_LINE) for call in calls]
     return [completion for _, completion in runner.ask(spec, calls)]
@@ -127,7 +134,10 @@ def _open(
     fit = [item for item in benchmark.items if all(map(item.has, condition.needs))]
     if lacking := len(benchmark.items) - len(fit):
         needs = " and ".join(condition.needs)
-        skipped.append(f"{condition.name} needs {needs}, which {lacking} of the {len(benchmark.items)} items of {benchmark.name} lack.")
+        skipped.append(
+            f"{condition.name} needs {needs}, which {lacking} of the "
+            f"{len(benchmark.items)} items of {benchmark.name} lack."
+        )
     originals = {item.id: item for item in fit}
     temperature = None if spec.temperature else condition.temperature
     for shown in condition.prepare(fit, setting) if condition.prepare and fit else fit:
@@ -164,11 +174,14 @@ def _listen(runner: Runner, spec: ModelSpec, threads: Sequence[_Thread]) -> None
             return part
         thread.failure = thread.failure or heard[part.key].error
         words = heard[part.key].response
-        return thread.setting.templates.fill("transcript_given", thread.shown, transcript=words) + "\n"
+        return (
+            thread.setting.templates.fill("transcript_given", thread.shown, transcript=words) + "\n"
+        )
 
     for thread in threads:
         thread.heard = tuple(
-            Message(role, tuple(in_words(part, thread) for part in parts)) for role, parts in thread.heard
+            Message(role, tuple(in_words(part, thread) for part in parts))
+            for role, parts in thread.heard
         )
 
 
@@ -188,7 +201,9 @@ def _slices(spec: ModelSpec, threads: list[_Thread]) -> list[list[_Thread]]:
     return [[t for group in groups[start : start + LOCAL_SLICE] for t in group] for start in starts]
 
 
-def _converse(runner: Runner, spec: ModelSpec, threads: list[_Thread], is_right: Check) -> list[Reply]:
+def _converse(
+    runner: Runner, spec: ModelSpec, threads: list[_Thread], is_right: Check
+) -> list[Reply]:
     replies = [_reply(spec, t, "", Completion(error=t.failure)) for t in threads if t.failure]
     threads = [thread for thread in threads if not thread.failure]
     while threads:
@@ -197,7 +212,12 @@ def _converse(runner: Runner, spec: ModelSpec, threads: list[_Thread], is_right:
         for thread, (key, completion) in zip(threads, results, strict=True):
             replies.append(reply := _reply(spec, thread, key, completion))
             follow_up, turn = thread.condition.follow_up, thread.call.turn
-            if not follow_up or turn >= thread.condition.retries or reply.error or is_right(thread.item, reply):
+            if (
+                not follow_up
+                or turn >= thread.condition.retries
+                or reply.error
+                or is_right(thread.item, reply)
+            ):
                 continue
             messages = follow_up(thread.shown, thread.heard, reply.response, thread.setting)
             going.append(replace(thread, call=replace(thread.call, turn=turn + 1), heard=messages))

@@ -48,7 +48,9 @@ class Media:
         The recipe holds the source's key and all that shapes the result. `write` must pickle.
         """
         key = hashlib.sha256(f"{kind}:{recipe}".encode()).hexdigest()
-        return cls(kind, key, name, _Derivation(key + (".png" if kind == "image" else ".wav"), write))
+        return cls(
+            kind, key, name, _Derivation(key + (".png" if kind == "image" else ".wav"), write)
+        )
 
 
 @dataclass(frozen=True)

@@ -147,7 +147,9 @@ class Study(_Entry):
             return self.runs
         answering = [m.name for m in self.models if "text" in (m.modalities or ["text"])]
         names = [spec.name for spec in self.benchmarks]
-        run = Run(benchmarks=names, models=answering, conditions=self.conditions, repeats=self.repeats)
+        run = Run(
+            benchmarks=names, models=answering, conditions=self.conditions, repeats=self.repeats
+        )
         return [run]
 
 
@@ -160,7 +162,9 @@ def _listed(entries: Any) -> list[Any]:
 def _with_catalogue(entry: Any) -> Any:
     """Fill a model's entry from data/models.yaml, found by its `model` or else its `name`."""
     entry = {"name": entry} if isinstance(entry, str) else entry
-    if not isinstance(entry, dict) or not (wanted := str(entry.get("model") or entry.get("name") or "")):
+    if not isinstance(entry, dict) or not (
+        wanted := str(entry.get("model") or entry.get("name") or "")
+    ):
         return entry
     catalogue = yaml.safe_load((DATA / "models.yaml").read_text(encoding="utf-8"))
     if wanted in catalogue and "base_url" not in entry:
@@ -198,7 +202,9 @@ class _Loader(yaml.SafeLoader):
         for key, _ in node.value:
             if isinstance(key, yaml.ScalarNode):
                 if key.value in seen:
-                    raise yaml.MarkedYAMLError(None, None, f'"{key.value}" is given twice', key.start_mark)
+                    raise yaml.MarkedYAMLError(
+                        None, None, f'"{key.value}" is given twice', key.start_mark
+                    )
                 seen.add(key.value)
         return super().construct_mapping(node, deep)
 
@@ -212,7 +218,9 @@ def _read_yaml(path: Path) -> dict[str, Any]:
     except (yaml.YAMLError, RecursionError):
         raise UserError(f"{path.name}: not readable as YAML. Save it as UTF-8 text.") from None
     if not isinstance(content, dict):
-        raise UserError(f"{path.name}: a study is a list of keys such as `benchmarks:` and `models:`")
+        raise UserError(
+            f"{path.name}: a study is a list of keys such as `benchmarks:` and `models:`"
+        )
     return content
 
 
@@ -251,7 +259,9 @@ def _check_names(study: Study) -> None:
     used = [getattr(entry, "benchmark", "") for entry in tied]
     for name in used + [name for run in study.all_runs() for name in run.benchmarks]:
         if name not in benchmarks:
-            raise UserError(f'"{name}" is not among the study\'s benchmarks. {suggest(name, benchmarks)}')
+            raise UserError(
+                f'"{name}" is not among the study\'s benchmarks. {suggest(name, benchmarks)}'
+            )
     roles = [*study.judge, study.grader, study.captioner, study.tagger, study.error_labeller]
     roles += [spec.transcriber for spec in study.models]
     for role in roles + [name for run in study.all_runs() for name in run.models]:

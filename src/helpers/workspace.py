@@ -50,7 +50,9 @@ def find_study(name: str, start: Path | None = None) -> Path:
     raise UserError(f'There is no study named "{name}". {suggest(name, known)}')
 
 
-def find_workspace(study: Path, out: str | Path | None = None, start: Path | None = None) -> Workspace:
+def find_workspace(
+    study: Path, out: str | Path | None = None, start: Path | None = None
+) -> Workspace:
     """`out` if given; else the current folder for the default study, results/STUDY for others."""
     start = start or Path.cwd()
     if out:

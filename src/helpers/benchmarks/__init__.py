@@ -19,6 +19,13 @@ class Loaded:
     benchmarks: dict[str, Benchmark] = field(default_factory=dict)
     unavailable: dict[str, SourceUnavailable] = field(default_factory=dict)
 
+    def complaints(self) -> list[str]:
+        """One sentence for each source that could not be had."""
+        needing: dict[str, list[str]] = {}
+        for name, error in self.unavailable.items():
+            needing.setdefault(str(error), []).append(name)
+        return [f"{cause}. Left out: {', '.join(names)}." for cause, names in needing.items()]
+
 
 def load_benchmarks(study: Study, workspace: Workspace) -> Loaded:
     loaded = Loaded()

@@ -18,14 +18,19 @@ def load(raw: Path, name: str) -> Benchmark:
             kind="choice",
             context=row["passage"],
             question=row["question"],
-            options=tuple(
-                re.sub(rf"^\({letter}\)\s*|^{letter}\s+" if unbracketed else rf"^\({letter}\)\s*", "", text)
-                for unbracketed in [not any(option.startswith("(") for option in row["options"])]
-                for letter, text in zip(LETTERS, row["options"], strict=False)
-            ),
+            options=_without_labels(row["options"]),
             groups={"language": "zh" if name.endswith("zh") else "en"},
         )
         for number, row in enumerate(Source("agieval", raw).json_lines(f"data/v1/{name}.jsonl"), 1)
     ]
     licence = "MIT" if name.startswith("lsat") else "CC BY-NC-SA 4.0"
     return Benchmark(name, items, f"Zhong et al. 2023, ruixiangcui/AGIEval ({licence})")
+
+
+def _without_labels(options: list[str]) -> tuple[str, ...]:
+    """Options open with "(A)", or in a few items with a bare "A "."""
+    bracketed = any(option.startswith("(") for option in options)
+    return tuple(
+        re.sub(rf"^\({letter}\)\s*" if bracketed else rf"^{letter}\s+", "", text)
+        for letter, text in zip(LETTERS, options, strict=False)
+    )

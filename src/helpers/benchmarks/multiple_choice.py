@@ -28,7 +28,7 @@ class _Answer:
         self.identities = {
             joined
             for form in words
-            for stems in [[word.removesuffix("s") for word in form if word not in ("a", "an", "the")]]
+            for stems in [[w.removesuffix("s") for w in form if w not in ("a", "an", "the")]]
             for joined in ("".join(stems), "".join(sorted(stems)))
         } if item.kind == "phrase" else {self.text}  # fmt: skip
 
@@ -58,9 +58,13 @@ def _with_options(items: list[Item], seed: int, name: str) -> list[Item]:
     while free:
         members = [free[0]]
         while len(members) < OPTIONS:
-            rival = _most_alike(members, free[:2000], answers) or _most_alike(members, list(answers), answers)
+            rival = _most_alike(members, free[:2000], answers) or _most_alike(
+                members, list(answers), answers
+            )
             if rival is None:
-                raise UserError(f'"{name}" needs {OPTIONS} different answers for a multiple-choice form')
+                raise UserError(
+                    f'"{name}" needs {OPTIONS} different answers for a multiple-choice form'
+                )
             members.append(rival)
         places = rng.sample(range(OPTIONS), OPTIONS)  # each letter is right once in a set
         for member, place in zip(members, places, strict=True):
@@ -68,14 +72,18 @@ def _with_options(items: list[Item], seed: int, name: str) -> list[Item]:
                 texts = rng.sample([answers[m].text for m in members if m != member], OPTIONS - 1)
                 options[member] = [*texts[:place], answers[member].text, *texts[place:]]
                 free.remove(member)
-    return [_as_choice(i, options[i.id], answers[i.id].text) if i.id in options else i for i in items]
+    return [
+        _as_choice(i, options[i.id], answers[i.id].text) if i.id in options else i for i in items
+    ]
 
 
 def _most_alike(members: list[str], pool: list[str], answers: dict[str, _Answer]) -> str | None:
     taken = {identity for member in members for identity in answers[member].identities}
     distinct = [id_ for id_ in pool if taken.isdisjoint(answers[id_].identities)]
     return max(
-        distinct, key=lambda id_: max(answers[id_].likeness(answers[m]) for m in members), default=None
+        distinct,
+        key=lambda id_: max(answers[id_].likeness(answers[m]) for m in members),
+        default=None,
     )
 
 

@@ -33,7 +33,16 @@ def load(raw: Path) -> Benchmark:
             )
             items.setdefault(item.id, item)
             replies += [
-                Reply(NAME, item.id, model, trial["full_model_response"] or "", repeat=repeat, published=trial["score"] == 1)
+                Reply(
+                    NAME,
+                    item.id,
+                    model,
+                    trial["full_model_response"] or "",
+                    repeat=repeat,
+                    published=trial["score"] == 1,
+                )
                 for repeat, trial in enumerate(result["completions"])
             ]
-    return Benchmark(NAME, sorted(items.values(), key=lambda item: item.id), CREDIT, published=replies)
+    return Benchmark(
+        NAME, sorted(items.values(), key=lambda item: item.id), CREDIT, published=replies
+    )

@@ -47,7 +47,9 @@ class Source:
         return json.loads(self.fetch(path).read_bytes())
 
     def json_lines(self, path: str) -> list[Any]:
-        return [json.loads(line) for line in self.fetch(path).read_bytes().splitlines() if line.strip()]
+        return [
+            json.loads(line) for line in self.fetch(path).read_bytes().splitlines() if line.strip()
+        ]
 
     def fetch_all(self, paths: Iterable[str]) -> list[Path]:
         with ThreadPoolExecutor(8) as pool:
@@ -87,7 +89,9 @@ class Source:
                 return
             except requests.HTTPError as error:
                 status = error.response.status_code if error.response is not None else "error"
-                raise SourceUnavailable(f"{self._repository}: {host} answered HTTP {status}", url) from None
+                raise SourceUnavailable(
+                    f"{self._repository}: {host} answered HTTP {status}", url
+                ) from None
             except requests.RequestException:
                 _unreachable[host] = f"{host} cannot be reached"
             except ValueError:
@@ -104,7 +108,9 @@ def _resume(partial_file: Path, url: str, output: str, _: object) -> None:
         headers = {"Range": f"bytes={have}-", "Accept-Encoding": "identity"} if have else {}
         connected = False
         try:
-            with requests.get(url, headers=headers, stream=True, timeout=(CONNECT_SECONDS, READ_SECONDS)) as reply:
+            with requests.get(
+                url, headers=headers, stream=True, timeout=(CONNECT_SECONDS, READ_SECONDS)
+            ) as reply:
                 connected = True
                 if reply.status_code != 416:  # 416: we have it all already
                     reply.raise_for_status()

@@ -73,7 +73,9 @@ def rotated(steps: int) -> Callable[[list[Item], Setting], list[Item]]:
 
 
 CONDITIONS = (
-    Condition("caption_only", "The supplied caption in place of the image", caption_only, ("caption",)),
+    Condition(
+        "caption_only", "The supplied caption in place of the image", caption_only, ("caption",)
+    ),
     Condition(
         "model_caption",
         "A caption by the study's captioner in place of the image",
@@ -81,7 +83,9 @@ CONDITIONS = (
         ("image",),
         prepare=write_captions,
     ),
-    Condition("skill_guided", "The skills that the item needs are named", skill_guided, ("skills",)),
+    Condition(
+        "skill_guided", "The skills that the item needs are named", skill_guided, ("skills",)
+    ),
     Condition(
         "wrong_skills",
         "Skills that the item does not need are named",
@@ -116,7 +120,13 @@ CONDITIONS = (
     Condition("prompt_explained", "The kind of task is explained", worded("wording_explained")),
     Condition("prompt_tips", "Tips for solving are given", worded("wording_tips")),
     *(
-        Condition(f"rotate_{steps}", f"Options moved down by {steps}", plain, ("options",), prepare=rotated(steps))
+        Condition(
+            f"rotate_{steps}",
+            f"Options moved down by {steps}",
+            plain,
+            ("options",),
+            prepare=rotated(steps),
+        )
         for steps in range(1, len(LETTERS))
     ),
 )

@@ -13,7 +13,9 @@ def label(item: Item, letter: str) -> str:
 def problem_text(item: Item, setting: Setting) -> str:
     """The context, the question and the options, with no instruction."""
     question = item.question or setting.templates.fill("question", item)
-    options = [f"{label(item, at)}. {text}" for at, text in zip(LETTERS, item.options, strict=False)]
+    options = [
+        f"{label(item, at)}. {text}" for at, text in zip(LETTERS, item.options, strict=False)
+    ]
     return "\n".join(filter(None, [item.context, question, *options]))
 
 

@@ -6,7 +6,7 @@ from string import Template
 
 from helpers.errors import UserError
 from helpers.records import Item
-from helpers.workspace import DATA
+from helpers.workspace import DATA, Workspace
 
 
 class Templates:
@@ -33,10 +33,15 @@ class Templates:
         filenames = [f"{name}.{variant}.txt" for variant in variants if variant] + [f"{name}.txt"]
         for folder in self._folders:
             # Listed, not probed, so that a file added later counts as a change to the inputs.
-            present = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
+            present = {path.name for path in folder.glob("*.txt")}
             for path in (folder / filename for filename in filenames if filename in present):
                 try:
                     return path, Template(path.read_text(encoding="utf-8-sig").strip())
                 except UnicodeDecodeError:
                     raise UserError(f"{path}: save this template as UTF-8") from None
         raise UserError(f"There is no prompt template {name}.txt in {self._folders[0]}")
+
+
+def study_templates(prompts: Path | None, workspace: Workspace) -> Templates:
+    """The study's `prompts` folder comes first, then the workspace's data/prompts, then ours."""
+    return Templates([*filter(None, [prompts]), workspace.root / "data" / "prompts"])

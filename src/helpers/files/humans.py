@@ -9,7 +9,9 @@ from helpers.study import HumansSpec
 from helpers.workspace import Workspace
 
 
-def add_humans(benchmark: Benchmark, specs: Sequence[HumansSpec], workspace: Workspace) -> Benchmark:
+def add_humans(
+    benchmark: Benchmark, specs: Sequence[HumansSpec], workspace: Workspace
+) -> Benchmark:
     """Add the study's `humans` files, and answers collected in data/labels/humans/BENCHMARK/."""
     collected = sorted((workspace.labels / "humans" / benchmark.name).glob("*.jsonl"))
     answers = [

@@ -14,5 +14,14 @@ def read_responses(spec: ResponsesSpec, benchmark: Benchmark) -> list[Reply]:
             raise UserError(f'{row.place}: "{benchmark.name}" has no item "{row.text("id")}"')
         model, condition = spec.model or row.text("model"), spec.condition or row.text("condition")
         repeat = int(row.text("repeat") or 0)
-        replies.append(Reply(benchmark.name, row.text("id"), model, row.text("response"), condition or "base", repeat))
+        replies.append(
+            Reply(
+                benchmark.name,
+                row.text("id"),
+                model,
+                row.text("response"),
+                condition or "base",
+                repeat,
+            )
+        )
     return replies

@@ -26,7 +26,9 @@ def read_rows(path: Path) -> list[Row]:
     except (OSError, UnicodeDecodeError) as error:
         raise UserError(f"{path}: cannot be read: {error}") from None
     if path.suffix == ".jsonl":
-        records = [(n, json.loads(line)) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+        records = [
+            (n, json.loads(line)) for n, line in enumerate(text.split("\n"), 1) if line.strip()
+        ]
     elif path.suffix == ".json":
         records = list(enumerate(json.loads(text), 1))
     else:

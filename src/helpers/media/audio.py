@@ -42,7 +42,9 @@ def audio_bytes(media: Media) -> tuple[str, bytes]:
     """The format and bytes to send. An mp3 or a plain wav goes as it is; all else as wav."""
     path = media.locate()
     info = soundfile.info(path)
-    if info.format == "MP3" or (info.format, info.subtype) == ("WAV", "PCM_16") and info.channels <= 2:
+    if info.format == "MP3" or (
+        (info.format, info.subtype) == ("WAV", "PCM_16") and info.channels <= 2
+    ):
         return info.format.lower(), path.read_bytes()
     soundfile.write(buffer := io.BytesIO(), read_samples(media), RATE, "PCM_16", format="WAV")
     return "wav", buffer.getvalue()

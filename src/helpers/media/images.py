@@ -56,7 +56,9 @@ def _decode(media: Media) -> Image.Image:
     except Image.DecompressionBombError:
         raise UserError(too_large) from None
     except (OSError, ValueError, SyntaxError) as error:
-        raise UserError(f"{media.name}: not a readable image ({error}). Save it as PNG or JPEG.") from None
+        raise UserError(
+            f"{media.name}: not a readable image ({error}). Save it as PNG or JPEG."
+        ) from None
 
 
 def _flatten(image: Image.Image) -> Image.Image:
@@ -70,6 +72,8 @@ def _flatten(image: Image.Image) -> Image.Image:
         return image.convert("RGB")
     layer = image.convert("RGBA")
     grey, alpha = np.asarray(layer.convert("L")), np.asarray(layer.getchannel("A"))
-    all_ink_is_white = (alpha < 128).any() and (alpha >= 128).any() and grey[alpha >= 128].min() > 230
+    all_ink_is_white = (
+        (alpha < 128).any() and (alpha >= 128).any() and grey[alpha >= 128].min() > 230
+    )
     paper = Image.new("RGBA", layer.size, "black" if all_ink_is_white else "white")
     return Image.alpha_composite(paper, layer).convert("RGB")

@@ -49,9 +49,13 @@ class EndpointEngine:
             if attempt:
                 await asyncio.sleep(min(30, 0.25 * 2**attempt) * random.uniform(0.5, 1))
             try:
-                completion = _read(await client.post("/chat/completions", body=body, cast_to=object))
+                completion = _read(
+                    await client.post("/chat/completions", body=body, cast_to=object)
+                )
             except (openai.AuthenticationError, openai.PermissionDeniedError):
-                raise UserError(f'Model "{spec.name}": {spec.base_url} refused the API key.') from None
+                raise UserError(
+                    f'Model "{spec.name}": {spec.base_url} refused the API key.'
+                ) from None
             except openai.APIStatusError as error:
                 problem = f"HTTP {error.status_code}: {error.message[:300]}"
                 if error.status_code < 500 and error.status_code not in (408, 409, 429):
@@ -81,7 +85,9 @@ class EndpointEngine:
         }
         return {
             "model": spec.model,
-            "messages": [{"role": role, "content": _content(parts)} for role, parts in call.messages],
+            "messages": [
+                {"role": role, "content": _content(parts)} for role, parts in call.messages
+            ],
             **{name: value for name, value in settings.items() if value is not None},
             **(spec.extra_body or {}),
         }

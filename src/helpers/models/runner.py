@@ -57,7 +57,14 @@ class Runner:
         if self._bar is not None or not total or self.dry_run:
             yield
             return
-        with tqdm(total=total, desc=description, unit="call", file=sys.stderr, mininterval=1, smoothing=0.02) as self._bar:
+        with tqdm(
+            total=total,
+            desc=description,
+            unit="call",
+            file=sys.stderr,
+            mininterval=1,
+            smoothing=0.02,
+        ) as self._bar:
             try:
                 yield
             finally:
@@ -113,12 +120,19 @@ class Runner:
             from helpers.media.images import check_image
 
             with ThreadPoolExecutor(8) as pool:  # some are downloads
-                for _ in pool.map(lambda m: (check_image if m.kind == "image" else check_audio)(m), unchecked.values()):
+                for _ in pool.map(
+                    lambda m: (check_image if m.kind == "image" else check_audio)(m),
+                    unchecked.values(),
+                ):
                     pass
             self._checked_media.update(unchecked)
 
     def _engine_for(self, spec: ModelSpec) -> Engine:
-        if self._engine is None or self._engine[0].identity() != spec.identity() or not spec.is_local:
+        if (
+            self._engine is None
+            or self._engine[0].identity() != spec.identity()
+            or not spec.is_local
+        ):
             self._engine = None  # free one model's memory before the next is loaded
             self._engine = (spec, _start_engine(spec))
         return self._engine[1]
@@ -137,7 +151,9 @@ def _start_engine(spec: ModelSpec) -> Engine:
 
 
 def _lacks(spec: ModelSpec, media: Media, call: Call) -> str:
-    remedy = "Give it a `transcriber`" if media.kind == "audio" else "Use the caption_only condition"
+    remedy = (
+        "Give it a `transcriber`" if media.kind == "audio" else "Use the caption_only condition"
+    )
     return (
         f'Model "{spec.name}" does not take {media.kind} input, which item {call.id} of '
         f'"{call.benchmark}" has under "{call.condition}". {remedy}, or use `runs:` to say which '

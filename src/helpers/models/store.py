@@ -38,7 +38,9 @@ class Store:
         """Append one line. An error is kept on file, but never counts as a reply."""
         values = {name: getattr(completion, name) for name in _FIELDS}
         filled = {name: value for name, value in values.items() if value not in ("", None)}
-        line = orjson.dumps({"format": FORMAT, "key": key, **labels, "response": "", **filled}) + b"\n"
+        line = (
+            orjson.dumps({"format": FORMAT, "key": key, **labels, "response": "", **filled}) + b"\n"
+        )
         try:
             descriptor = self._open()
             while line:  # unbuffered, so that a killed process loses nothing

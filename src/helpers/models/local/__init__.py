@@ -3,9 +3,10 @@
 from helpers.model_spec import ModelSpec
 from helpers.models.calls import Engine
 from helpers.models.local.cpu_tuning import pack_linear_layers
-from helpers.models.local.generate import GenerateEngine, WhisperEngine
+from helpers.models.local.generate import GenerateEngine
 from helpers.models.local.loading import load_model
 from helpers.models.local.prefix_engine import PrefixEngine
+from helpers.models.local.whisper import WhisperEngine
 
 
 def load_engine(spec: ModelSpec) -> Engine:

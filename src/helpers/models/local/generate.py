@@ -1,4 +1,4 @@
-"""Engines on transformers' own `generate`: any text or vision model, and Whisper."""
+"""The engine on transformers' own `generate`, for any text or vision model."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,7 +7,6 @@ from typing import Any
 import torch
 from transformers import LogitsProcessorList, StoppingCriteriaList
 
-from helpers.media.audio import RATE, read_samples
 from helpers.media.images import open_image
 from helpers.models.calls import Call, Completion, Deliver
 from helpers.models.local.loading import LoadedModel
@@ -15,7 +14,6 @@ from helpers.models.local.sampling import Sampler
 from helpers.records import media_in
 
 BATCH_CHARACTERS = 16_000
-WHISPER_WINDOW = 30 * RATE
 
 
 class GenerateEngine:
@@ -31,11 +29,15 @@ class GenerateEngine:
         loaded.check(calls)
         alike = defaultdict(list)
         for key, call in calls:
-            alike[loaded.max_tokens(call), len(media_in(call.messages))].append((loaded.prompt(call), key, call))
+            alike[loaded.max_tokens(call), len(media_in(call.messages))].append(
+                (loaded.prompt(call), key, call)
+            )
         for group in alike.values():
             group.sort(key=lambda entry: -len(entry[0]))  # by length, so that little is padding
             while group:
-                size = max(1, min(loaded.spec.batch_size, BATCH_CHARACTERS // max(1, len(group[0][0]))))
+                size = max(
+                    1, min(loaded.spec.batch_size, BATCH_CHARACTERS // max(1, len(group[0][0])))
+                )
                 self._answer(group[:size], deliver)
                 group = group[size:]
 
@@ -72,36 +74,11 @@ class GenerateEngine:
         )
         lengths = inputs["attention_mask"].sum(dim=1).tolist()
         ends = loaded.end_tokens | {loaded.tokenizer.pad_token_id}
-        for key, call, row, length in zip(keys, calls, output[:, start:].tolist(), lengths, strict=True):
+        for key, call, row, length in zip(
+            keys, calls, output[:, start:].tolist(), lengths, strict=True
+        ):
             tokens = row[: next((at for at, token in enumerate(row) if token in ends), len(row))]
             cut = len(tokens) == loaded.max_tokens(call) and not loaded.has_answered(call, tokens)
             completion = Completion(loaded.text(call, tokens), "length" if cut else "stop")
             completion.input_tokens, completion.output_tokens = length, len(tokens)
             deliver(key, completion)
-
-
-class WhisperEngine:
-    """Replies to a call with the transcript of its audio."""
-
-    def __init__(self, loaded: LoadedModel) -> None:
-        self._loaded = loaded
-
-    @torch.inference_mode()
-    def complete(self, calls: Sequence[tuple[str, Call]], deliver: Deliver) -> None:
-        self._loaded.check(calls)
-        size = min(8, self._loaded.spec.batch_size)
-        for start in range(0, len(calls), size):
-            clips = {key: read_samples(media_in(call.messages)[0]) for key, call in calls[start : start + size]}
-            short = [key for key, clip in clips.items() if len(clip) <= WHISPER_WINDOW]
-            for keys in filter(None, [short, *([key] for key in clips if key not in short)]):
-                for key, text in zip(keys, self._transcribe([clips[key] for key in keys]), strict=True):
-                    deliver(key, Completion(text.strip(), "stop"))
-
-    def _transcribe(self, clips: list[Any]) -> list[str]:
-        model, processor = self._loaded.model, self._loaded.processor
-        is_long = len(clips[0]) > WHISPER_WINDOW
-        # Uncut and with timestamps, Whisper moves its window along to the end.
-        whole = {"truncation": False, "padding": "longest"} if is_long else {}
-        inputs = processor(clips, sampling_rate=RATE, return_tensors="pt", return_attention_mask=True, **whole)
-        output = model.generate(**inputs.to(model.device, model.dtype), task="transcribe", return_timestamps=is_long)
-        return list(processor.batch_decode(output, skip_special_tokens=True))

@@ -60,18 +60,26 @@ class LoadedModel:
             turns = ["\n".join(map(str, message.parts)) for message in call.messages]
             text = "\n\n".join(turns) + ("" if self.model.config.is_encoder_decoder else "\n")
         else:
-            chat = [{"role": role, "content": self._content(parts)} for role, parts in call.messages]
-            text = self.processor.apply_chat_template(chat, add_generation_prompt=True, tokenize=False)
+            chat = [
+                {"role": role, "content": self._content(parts)} for role, parts in call.messages
+            ]
+            text = self.processor.apply_chat_template(
+                chat, add_generation_prompt=True, tokenize=False
+            )
         opening = self.opening(call)
         return str(text + (" " if opening and text.endswith(":") else "") + opening)
 
     def _content(self, parts: Sequence[Any]) -> Any:
         if self.modalities == {"text"}:
             return "\n".join(parts)
-        return [{"type": "text", "text": p} if isinstance(p, str) else {"type": p.kind} for p in parts]
+        return [
+            {"type": "text", "text": p} if isinstance(p, str) else {"type": p.kind} for p in parts
+        ]
 
     def text(self, call: Call, tokens: Sequence[int]) -> str:
-        return str(self.opening(call) + self.tokenizer.decode(tokens, skip_special_tokens=True)).strip(" ")
+        return str(
+            self.opening(call) + self.tokenizer.decode(tokens, skip_special_tokens=True)
+        ).strip(" ")
 
     def has_answered(self, call: Call, tokens: Sequence[int]) -> bool:
         return bool(call.stop_at and re.search(call.stop_at, self.text(call, tokens)))
@@ -94,12 +102,18 @@ def load_model(spec: ModelSpec) -> LoadedModel:
     try:
         config = transformers.AutoConfig.from_pretrained(spec.model, revision=spec.revision)
         loader, modalities = _loader(config)
-        reader: Any = transformers.AutoTokenizer if modalities == {"text"} else transformers.AutoProcessor
-        processor = reader.from_pretrained(spec.model, revision=spec.revision, **(spec.processor or {}))
+        reader: Any = (
+            transformers.AutoTokenizer if modalities == {"text"} else transformers.AutoProcessor
+        )
+        processor = reader.from_pretrained(
+            spec.model, revision=spec.revision, **(spec.processor or {})
+        )
         model = loader.from_pretrained(spec.model, revision=spec.revision, dtype=dtype)
     except (OSError, ValueError, ImportError) as error:
         cause = str(error).strip().splitlines()[0]
-        raise UserError(f'Model "{spec.name}" ({spec.model}) could not be loaded: {cause}') from None
+        raise UserError(
+            f'Model "{spec.name}" ({spec.model}) could not be loaded: {cause}'
+        ) from None
     return LoadedModel(spec, model.to(device).eval(), processor, modalities)
 
 

@@ -56,7 +56,13 @@ class PrefixEngine:
         config = loaded.model.config
         text = config.get_text_config()
         plain_attention = set(getattr(text, "layer_types", None) or []) <= {"full_attention"}
-        return plain_attention and config.model_type in ("llama", "qwen2", "qwen3", "idefics3", "smolvlm")
+        return plain_attention and config.model_type in (
+            "llama",
+            "qwen2",
+            "qwen3",
+            "idefics3",
+            "smolvlm",
+        )
 
     def __init__(self, loaded: LoadedModel) -> None:
         self._loaded = loaded
@@ -73,8 +79,12 @@ class PrefixEngine:
             window = self._decoder.config.max_position_embeddings
             for job in jobs:
                 if len(job.tokens) >= window:
-                    deliver(job.key, Completion(error=f"the prompt is over the model's {window} tokens"))
-            waiting = sorted((j for j in jobs if len(j.tokens) < window), key=lambda j: j.tokens.tolist())
+                    deliver(
+                        job.key, Completion(error=f"the prompt is over the model's {window} tokens")
+                    )
+            waiting = sorted(
+                (j for j in jobs if len(j.tokens) < window), key=lambda j: j.tokens.tolist()
+            )
             while waiting:
                 wave, waiting = self._next_wave(waiting)
                 wave.sort(key=lambda job: -job.fresh)
@@ -98,7 +108,9 @@ class PrefixEngine:
         encoded = loaded.tokenizer(text, add_special_tokens=not loaded.processor.chat_template)
         tokens = np.array(encoded["input_ids"], dtype=np.int64)
         if images:
-            marks = [-1 - int(media.key[:15], 16) for media in images for _ in self._image(media)[1]]
+            marks = [
+                -1 - int(media.key[:15], 16) for media in images for _ in self._image(media)[1]
+            ]
             tokens[tokens == loaded.model.config.image_token_id] = marks
         return _Job(key, call, tokens, Sampler(loaded, key, call))
 
@@ -107,10 +119,15 @@ class PrefixEngine:
         if media.key not in self._images:
             model, processor = self._loaded.model, self._loaded.processor
             inputs = processor(
-                text=processor.image_token, images=[[open_image(media)]], add_special_tokens=False, return_tensors="pt"
+                text=processor.image_token,
+                images=[[open_image(media)]],
+                add_special_tokens=False,
+                return_tensors="pt",
             ).to(model.device)
             pixels = {name: value for name, value in inputs.items() if name.startswith("pixel")}
-            features = torch.cat(list(model.get_image_features(**pixels, return_dict=True).pooler_output))
+            features = torch.cat(
+                list(model.get_image_features(**pixels, return_dict=True).pooler_output)
+            )
             self._images[media.key] = processor.tokenizer.decode(inputs["input_ids"][0]), features
             while len(self._images) > max(8, IMAGE_BYTES // features.nbytes):
                 self._images.popitem(last=False)
@@ -120,7 +137,7 @@ class PrefixEngine:
     def _next_wave(self, jobs: list[_Job]) -> tuple[list[_Job], list[_Job]]:
         """Of jobs in token order: those to run now, and those that gain by waiting for one."""
         wave: list[_Job] = []
-        later = []
+        later: list[_Job] = []
         for job in jobs:
             for tokens, state in self._memory:
                 # The last token is always run, for its logits.
@@ -136,13 +153,20 @@ class PrefixEngine:
         ends = loaded.end_tokens
         while True:
             going = []
-            for row, (job, logits) in enumerate(zip(jobs, loaded.model.lm_head(hidden), strict=True)):
+            for row, (job, logits) in enumerate(
+                zip(jobs, loaded.model.lm_head(hidden), strict=True)
+            ):
                 token = job.sampler.pick(logits)
                 job.reply += [] if token in ends else [token]
                 finished = token in ends or loaded.has_answered(job.call, job.reply)
                 if finished or len(job.reply) >= loaded.max_tokens(job.call):
-                    completion = Completion(loaded.text(job.call, job.reply), "stop" if finished else "length")
-                    completion.input_tokens, completion.output_tokens = len(job.tokens), len(job.reply)
+                    completion = Completion(
+                        loaded.text(job.call, job.reply), "stop" if finished else "length"
+                    )
+                    completion.input_tokens, completion.output_tokens = (
+                        len(job.tokens),
+                        len(job.reply),
+                    )
                     deliver(job.key, completion)
                 else:
                     going.append(row)
@@ -152,7 +176,9 @@ class PrefixEngine:
                 cache.batch_select_indices(mask.new_tensor(going))
                 jobs, mask = [jobs[row] for row in going], mask[going]
             mask = torch.nn.functional.pad(mask, (0, 1), value=1)
-            embeddings = self._decoder.embed_tokens(mask.new_tensor([job.reply[-1:] for job in jobs]))
+            embeddings = self._decoder.embed_tokens(
+                mask.new_tensor([job.reply[-1:] for job in jobs])
+            )
             hidden = self._step(embeddings, mask, cache)
 
     def _read_prompts(self, jobs: list[_Job]) -> tuple[Any, Any, Any]:
@@ -183,20 +209,28 @@ class PrefixEngine:
         tokens = torch.from_numpy(job.tokens).to(self._loaded.model.device)
         embeddings = self._decoder.embed_tokens(tokens.clamp(min=0))
         if (job.tokens[job.known :] < 0).any():
-            embeddings[tokens < 0] = torch.cat([self._image(m)[1] for m in media_in(job.call.messages)])
+            embeddings[tokens < 0] = torch.cat(
+                [self._image(m)[1] for m in media_in(job.call.messages)]
+            )
         return embeddings
 
     def _step(self, embeddings: Any, mask: Any, cache: Any) -> Any:
         positions = (mask.cumsum(dim=1) - 1).clamp(min=0)[:, -embeddings.shape[1] :]
         output = self._decoder(
-            inputs_embeds=embeddings, attention_mask=mask, position_ids=positions, cache=cache, use_cache=True
+            inputs_embeds=embeddings,
+            attention_mask=mask,
+            position_ids=positions,
+            cache=cache,
+            use_cache=True,
         )
         return output.last_hidden_state[:, -1]
 
     def _remember(self, jobs: list[_Job], cache: Any, mask: Any) -> None:
         for row, job in enumerate(jobs):
             if job.fresh > 1:
-                state = torch.stack([torch.stack([at.keys[row], at.values[row]]) for at in cache.layers])
+                state = torch.stack(
+                    [torch.stack([at.keys[row], at.values[row]]) for at in cache.layers]
+                )
                 self._memory.append((job.tokens, state[..., mask[row].bool(), :]))
         held = sum(state.nbytes for _, state in self._memory)
         while held > MEMORY_BYTES or len(self._memory) > 512:

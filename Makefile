@@ -1,0 +1,51 @@
+# Each target sets up what it needs in .venv.
+PYTHON ?= python3
+STUDY ?= default
+VENV ?= .venv
+EXTRAS ?= dev,cluster
+
+BIN = $(VENV)/bin
+INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+ON_STUDY = "$(STUDY)" $(if $(OUT),--out "$(OUT)")
+# A study that needs torch, speech or dask installs them from these pins when it first asks.
+export REASONBOOK_INSTALL_FROM = $(CURDIR)/constraints.txt
+export STRICT
+
+.PHONY: help paper explore test lint bench clean
+
+help: ## List the targets
+	@awk -F':.*## ' '/^[a-z]+:.*## / {printf "make %-8s %s\n", $$1, $$2}' Makefile
+
+paper: $(VENV)/.core ## Build figures, tables and the report [STUDY=name-or-path] [OUT=dir] [STRICT=1]
+	@$(BIN)/reasonbook paper $(ON_STUDY)
+
+explore: $(VENV)/.core ## Read and label failures in JupyterLab [STUDY=name-or-path] [OUT=dir]
+	@$(BIN)/reasonbook explore $(ON_STUDY)
+
+test: $(VENV)/.with-$(EXTRAS) ## Run the tests, and say which were skipped [ARGS=pytest-options]
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+lint: $(VENV)/.with-$(EXTRAS) ## Run ruff on all code and notebooks, and mypy on src
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: $(VENV)/.with-$(EXTRAS) ## Measure speed and memory beside other harnesses [ARGS=benchmark-names]
+	$(BIN)/python -m bench $(ARGS)
+
+clean: ## Remove what was built. Replies, labels, downloads and figures stay
+	rm -rf build results/*/build .pytest_cache .mypy_cache .ruff_cache .hypothesis
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "reasonbook needs Python 3.11 or later: make PYTHON=python3.11 ...")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.core: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing reasonbook into $(VENV), once."
+	@$(INSTALL) --editable .
+	@touch $@
+
+$(VENV)/.with-%: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing reasonbook[$*] into $(VENV), once."
+	@$(INSTALL) --editable ".[$*]"
+	@touch $(VENV)/.core $@

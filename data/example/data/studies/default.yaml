@@ -1,0 +1,2 @@
+title: My study
+benchmarks: [builtin-logic]

@@ -1,0 +1,1 @@
+"""What the subcommands of `reasonbook` do. Each is imported only when it is called."""

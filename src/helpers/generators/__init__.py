@@ -1,0 +1,1 @@
+"""Built-in items, made from a seed. They need no download."""

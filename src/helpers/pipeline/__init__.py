@@ -1,0 +1,1 @@
+"""Running the notebooks through papermill, and only those that are out of date."""

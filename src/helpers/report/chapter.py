@@ -1,0 +1,170 @@
+"""What one notebook gives to the paper: sentences, figures, tables and headline numbers."""
+
+import html
+import json
+import re
+import sys
+import zlib
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+from IPython.display import HTML, Image, display
+
+from helpers.report.tables import for_readers, to_latex, write_csv
+from helpers.workspace import Workspace
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+ROWS_IN_NOTEBOOK, ROWS_IN_REPORT = 30, 400
+
+
+def file_name(*words: object) -> str:
+    """Words joined into a name that is safe as a file's, and stays apart from other names."""
+    text = "_".join(map(str, words))
+    plain = re.sub(r"[^\w.-]+", "-", text).strip(".-")[:100]
+    return plain if plain == text else f"{plain}-{zlib.crc32(text.encode()):08x}"
+
+
+class Chapter:
+    """Everything is shown in the notebook, and listed in build/parts/NOTEBOOK.json for the report.
+
+    An output in `kept` needs a source that is missing. The committed file stays as it is, and
+    what could be made without the source goes to build/partial/.
+    """
+
+    def __init__(self, workspace: Workspace, notebook: str, title: str) -> None:
+        self.workspace = workspace
+        self.notebook = notebook
+        self.kept: Collection[str] = ()
+        self.covered: Sequence[str] = ()  # the benchmarks of an output that does not name its own
+        self._part: dict[str, Any] = {"title": title, "entries": [], "incomplete": False}
+        self._save()
+
+    def say(self, text: str) -> None:
+        """A paragraph of plain text."""
+        display(HTML(f'<p class="tex2jax_ignore mathjax_ignore">{html.escape(text)}</p>'))
+        self._add(kind="text", text=text)
+
+    def warn(self, text: str) -> None:
+        """A sentence for the terminal and for the top of the report."""
+        print(f"Warning: {text}", file=sys.stderr)
+        self._add(kind="warning", text=text)
+
+    def markup(self, fragment: str) -> None:
+        """HTML that the caller has escaped. It goes to the report, and never into figures/."""
+        display(HTML(fragment))
+        self._add(kind="markup", html=fragment)
+
+    def number(self, name: str, value: str, *, benchmarks: Iterable[str] | None = None) -> None:
+        """A headline number as it should be printed, for numbers.tex."""
+        self._add(kind="number", name=name, value=value, benchmarks=self._covers(benchmarks))
+
+    def figure(
+        self, figure: "Figure", name: str, caption: str, *, benchmarks: Iterable[str] | None = None
+    ) -> None:
+        """Write NAME.pdf and NAME.png. `benchmarks` are those that the figure needs."""
+        import matplotlib.pyplot as plt
+
+        name = file_name(name)
+        stem = self._place(name)
+        figure.savefig(f"{stem}.png", metadata={"Software": None})
+        figure.set_layout_engine("none")  # laid out once is enough
+        figure.savefig(
+            f"{stem}.pdf", metadata=dict.fromkeys(["CreationDate", "Producer", "Creator"])
+        )
+        plt.close(figure)
+        display(Image(f"{stem}.png", width=int(figure.get_figwidth() * 120)))
+        display(HTML(f"<p><i>{html.escape(caption)}</i></p>"))
+        self._output("figure", name, caption, stem, benchmarks, inches=figure.get_figwidth())
+
+    def table(
+        self,
+        frame: pd.DataFrame,
+        name: str,
+        caption: str,
+        *,
+        shown: pd.DataFrame | None = None,
+        percent: Iterable[str] = (),
+        benchmarks: Iterable[str] | None = None,
+    ) -> None:
+        """Write tables/NAME.csv from `frame`, and NAME.tex from `shown` if readers need less.
+
+        Columns named like accuracy, and those in `percent`, are fractions shown in percent.
+        """
+        name = f"tables/{file_name(name)}"
+        stem = self._place(name)
+        readable = for_readers(frame if shown is None else shown, percent)
+        write_csv(frame, Path(f"{stem}.csv"))
+        Path(f"{stem}.tex").write_text(to_latex(readable, caption), encoding="utf-8", newline="\n")
+        preview = readable.head(ROWS_IN_NOTEBOOK).to_html(
+            index=False, classes="tex2jax_ignore mathjax_ignore"
+        )
+        more = f" The first {ROWS_IN_NOTEBOOK} of {len(readable)} rows." * (
+            len(readable) > ROWS_IN_NOTEBOOK
+        )
+        display(HTML(f"{preview}<p><i>{html.escape(caption + more)}</i></p>"))
+        if benchmarks is None and "benchmark" in frame:
+            benchmarks = frame["benchmark"].unique()
+        rows = readable.head(ROWS_IN_REPORT).to_numpy().tolist()
+        content = {"columns": list(readable.columns), "rows": rows, "length": len(readable)}
+        self._output("table", name, caption, stem, benchmarks, **content)
+
+    def ablations(self, differences: pd.DataFrame) -> None:
+        """Hand rows of `against_baseline` to 15_figures, which gathers them in ablations.csv."""
+        self._add(kind="ablations", rows=differences.to_dict("records"))
+
+    def run_again_next_time(self) -> None:
+        """Some call failed, so this notebook is not up to date even if nothing changes."""
+        self._part["incomplete"] = True
+        self._save()
+
+    def _place(self, name: str) -> Path:
+        folder = self.workspace.build / "partial" if name in self.kept else self.workspace.figures
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        return folder / name
+
+    def _covers(self, benchmarks: Iterable[str] | None) -> list[str]:
+        return sorted(set(self.covered if benchmarks is None else benchmarks))
+
+    def _output(
+        self,
+        kind: str,
+        name: str,
+        caption: str,
+        stem: Path,
+        benchmarks: Iterable[str] | None,
+        **content: Any,
+    ) -> None:
+        # A cell that is run again replaces its output.
+        self._part["entries"] = [
+            e for e in self._part["entries"] if (e["kind"], e.get("name")) != (kind, name)
+        ]
+        place = stem.relative_to(self.workspace.root).as_posix()
+        self._add(
+            kind=kind,
+            name=name,
+            caption=caption,
+            stem=place,
+            benchmarks=self._covers(benchmarks),
+            **content,
+        )
+
+    def _add(self, **entry: Any) -> None:
+        if entry not in self._part["entries"]:
+            self._part["entries"].append(entry)
+            self._save()
+
+    def _save(self) -> None:
+        if self.notebook:  # an interactive notebook has no chapter in the report
+            path = self.workspace.build / "parts" / f"{self.notebook}.json"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(json.dumps(self._part, ensure_ascii=False), encoding="utf-8")
+
+
+def read_parts(workspace: Workspace) -> dict[str, dict[str, Any]]:
+    """Every notebook's chapter, in reading order."""
+    paths = sorted((workspace.build / "parts").glob("*.json"))
+    return {path.stem: json.loads(path.read_bytes()) for path in paths}

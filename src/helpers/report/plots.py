@@ -1,0 +1,137 @@
+"""The marks that many figures share. They draw the intervals they are given and compute none."""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from helpers.report.style import COLUMN, GREY, INK, MARKERS, PAGE, PALETTE
+
+ROW_INCHES = 0.16
+
+
+def panels(rows: Sequence[float], *, columns: int = 2) -> tuple[Figure, list[Axes]]:
+    """One panel for each entry of `rows`, tall enough for that many lines of a dot plot."""
+    columns = min(columns, len(rows))
+    bands = [max(rows[at : at + columns]) for at in range(0, len(rows), columns)]
+    heights = [ROW_INCHES * max(band, 2) + 0.15 for band in bands]
+    figure, grid = plt.subplots(
+        len(bands),
+        columns,
+        figsize=(COLUMN if columns == 1 else PAGE, sum(heights) + 0.6 * len(bands)),
+        height_ratios=heights,
+        squeeze=False,
+    )
+    axes = list(grid.flat)
+    for spare in axes[len(rows) :]:
+        spare.remove()
+    return figure, axes[: len(rows)]
+
+
+def dot_plot(
+    frame: pd.DataFrame,
+    *,
+    ax: Axes,
+    y: str,
+    x: str = "accuracy",
+    hue: str | None = None,
+    colours: Mapping[str, str] | None = None,
+    n: str | None = "n",
+) -> None:
+    """A dot at `x` and a line from `low` to `high` for each row, in the frame's order.
+
+    `colours` is looked up by `hue`, or else by `y`. Fractions are shown as percentages.
+    """
+    labels = list(frame[y].unique())
+    levels = list(frame[hue].unique()) if hue else [None]
+    step = 0.7 / len(levels)
+    for at, level in enumerate(levels):
+        rows = frame[frame[hue] == level] if hue else frame
+        heights = np.array([labels.index(v) for v in rows[y]]) + (at - (len(levels) - 1) / 2) * step
+        if colours is None:
+            colour = [PALETTE[at % len(PALETTE)]] * len(rows)
+        else:
+            colour = [colours[name] for name in rows[hue or y]]
+        ax.hlines(heights, rows["low"], rows["high"], colors=colour, linewidth=1)
+        name = None if level is None else short(level)
+        ax.scatter(
+            rows[x],
+            heights,
+            c=colour,
+            s=13,
+            marker=MARKERS[at % len(MARKERS)],
+            label=name,
+            zorder=3,
+            clip_on=False,
+        )
+    ticks = [short(v) + (_sizes(frame.loc[frame[y] == v, n]) if n else "") for v in labels]
+    ax.set_yticks(range(len(labels)), ticks)
+    ax.set_ylim(len(labels) - 0.4, -0.6)
+    ax.tick_params(axis="y", length=0)
+    ax.grid(axis="x")
+    in_percent(ax, "x")
+
+
+def difference_plot(
+    frame: pd.DataFrame,
+    *,
+    ax: Axes,
+    y: str = "condition",
+    hue: str | None = None,
+    colours: Mapping[str, str] | None = None,
+) -> None:
+    """Paired differences around a zero line."""
+    dot_plot(frame, ax=ax, y=y, x="delta", hue=hue, colours=colours)
+    ax.axvline(0, color=INK, linewidth=0.6)
+    ax.set_xlabel("Change in accuracy (points)")
+
+
+def reference_line(ax: Axes, value: float, label: str, *, axis: str = "x") -> None:
+    """A line such as "chance" or "people", to be named by `legend`."""
+    colour, dashes = (GREY, ":") if label == "chance" else (INK, "--")
+    draw = ax.axvline if axis == "x" else ax.axhline
+    draw(value, color=colour, linestyle=dashes, linewidth=0.9, label=label)
+
+
+def in_percent(ax: Axes, axis: str) -> None:
+    target = ax.xaxis if axis == "x" else ax.yaxis
+    target.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
+    target.set_major_formatter(
+        FuncFormatter(lambda v, _: f"{round(100 * v, 6) + 0:g}".replace("-", "−"))
+    )
+
+
+def legend(figure: Figure, *, columns: int | None = None) -> None:
+    """One legend under the figure for all that is labelled in its panels."""
+    entries: dict[str, Artist] = {}
+    for ax in figure.axes:
+        handles, labels = ax.get_legend_handles_labels()
+        entries |= dict(zip(labels, handles, strict=True))
+        if own := ax.get_legend():
+            own.remove()
+    if entries:
+        entry_inches = 0.06 * max(map(len, entries)) + 0.5
+        columns = columns or max(1, min(len(entries), int(figure.get_figwidth() / entry_inches)))
+        figure.set_figheight(figure.get_figheight() + 0.16 * -(-len(entries) // columns))
+        figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
+
+
+def short(label: object, width: int = 38) -> str:
+    """A label that fits. Both ends are kept, as models' names differ at either."""
+    text = " ".join(str(label).split())
+    return text if len(text) <= width else f"{text[: width // 2]}…{text[1 - width // 2 :]}"
+
+
+def wrapped(title: str, width: int = 36) -> str:
+    return textwrap.fill(title, width)
+
+
+def _sizes(counts: pd.Series) -> str:
+    least, most = int(counts.min()), int(counts.max())
+    return f" (n={least:,})" if least == most else f" (n={least:,}–{most:,})"
