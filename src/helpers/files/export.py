@@ -1,0 +1,57 @@
+"""Items as a file that `read_items` reads back whole."""
+
+import json
+import os
+import shutil
+import uuid
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from helpers.errors import UserError
+from helpers.records import Item, Media, file_digest
+
+
+def write_items(items: Iterable[Item], path: Path, *, copy_media: bool = True) -> Path:
+    """Write JSON Lines. Media from outside the file's folder is copied to NAME_media/ beside it.
+
+    Without `copy_media` it is named where it lies. Either way it keeps its key while its file is
+    unchanged, so replies that are stored for these items are found again.
+    """
+    if path.suffix.lower() != ".jsonl":
+        raise UserError(f"{path.name}: items are written as JSON Lines. End the name in .jsonl.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lines = [json.dumps(_record(item, path, copy_media), ensure_ascii=False) for item in items]
+    draft = path.with_name(f".{uuid.uuid4().hex}.draft")
+    draft.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8", newline="\n")
+    draft.replace(path)
+    return path
+
+
+def _record(item: Item, path: Path, copy_media: bool) -> dict[str, Any]:
+    folder, keys = path.parent.resolve(), {}
+
+    def placed(media: Media) -> str:
+        source = media.locate().resolve()
+        if (digest := file_digest(source)) != media.key:
+            keys[digest] = media.key
+        if copy_media and not source.is_relative_to(folder):
+            copy = folder / f"{path.stem}_media" / f"{digest[:20]}{source.suffix}"
+            copy.parent.mkdir(exist_ok=True)
+            source = shutil.copyfile(source, copy)
+        return Path(os.path.relpath(source, folder)).as_posix()
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, Media):
+            return {value.kind: placed(value)}
+        if isinstance(value, Mapping):
+            return {name: plain(inner) for name, inner in value.items()}
+        return list(map(plain, value)) if isinstance(value, list | tuple) else value
+
+    record = {
+        field.name: placed(value) if isinstance(value, Media) else plain(value)
+        for field in fields(item)
+        if (value := getattr(item, field.name)) is not False and value not in (None, "", (), {})
+    }
+    return record | ({"media_keys": keys} if keys else {})
