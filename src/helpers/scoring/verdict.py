@@ -1,12 +1,23 @@
 """One reply's verdict."""
 
-import re
+from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
 from helpers.records import LETTERS, Item, Reply
+from helpers.scoring.choice import ChoiceReader
+from helpers.scoring.extraction import extract
+from helpers.scoring.maths import equivalent
+from helpers.scoring.phrase import PhraseReader, lenient_match, naive_match
+from helpers.scoring.reading import Found, Reader
+from helpers.scoring.thinking import visible_part
+from helpers.scoring.value import ValueReader
+from helpers.scoring.wording import DECLINES
 
 Status = Literal["correct", "wrong", "unparsed", "truncated", "refused", "error"]
 STATUSES: tuple[Status, ...] = get_args(Status)
+
+_CUT = {"length", "max_tokens", "max_output_tokens", "model_length"}
+_REFUSED = {"refusal", "content_filter", "safety"}
 
 
 class Verdict(NamedTuple):
@@ -20,18 +31,41 @@ class Verdict(NamedTuple):
 def score_reply(item: Item, reply: Reply) -> Verdict:
     if reply.error:
         return Verdict("error")
-    text = re.split(r"(?i)answer:|<answer>", reply.response)[-1].replace("</answer>", "").strip()
-    key, options = reply.answer or item.answer, reply.options or item.options
-    if options:
-        found = re.match(r"\(?([A-J])\b", text)
-        if not found or found[1] not in LETTERS[: len(options)]:
-            return Verdict("unparsed")
-        right, shown = found[1] in key.split("/"), options[LETTERS.index(found[1])]
-        chosen = LETTERS[item.options.index(shown)] if shown in item.options else ""
-        return Verdict("correct" if right else "wrong", found[1], chosen, right)
-    right = text.lower().rstrip(".") in [form.strip().lower() for form in key.split("/")]
-    return Verdict("correct" if right else "wrong" if text else "unparsed", text, "", right)
+    finish, options = reply.finish_reason.lower(), reply.options or item.options
+    text, still_thinking = visible_part(reply.response)
+    reader = _reader(item.kind, options, reply.numbered or item.numbered)
+    if found := extract(text, reader, was_cut=finish in _CUT):
+        return compare(item, reply, found)
+    if finish in _CUT or still_thinking:
+        return Verdict("truncated")
+    return Verdict("refused" if finish in _REFUSED or DECLINES.search(text[-2000:]) else "unparsed")
+
+
+def compare(item: Item, reply: Reply, found: Found) -> Verdict:
+    key, chosen = reply.answer or item.answer, ""
+    if options := reply.options or item.options:
+        shown = options[LETTERS.index(found.answer)]
+        # Two options with the same text are the same answer.
+        right: bool | None = any(options[LETTERS.index(k)] == shown for k in key.split("/"))
+        if options == item.options:
+            chosen = found.answer
+        elif shown in item.options:
+            chosen = LETTERS[item.options.index(shown)]
+    elif item.kind == "math":
+        right = equivalent(found.answer, key)
+    else:
+        right = naive_match(found.answer, key, verbatim=found.verbatim)
+    lenient = bool(right) or (not options and item.kind != "math" and lenient_match(found.answer, key))
+    status: Status = "unparsed" if right is None else "correct" if right else "wrong"
+    return Verdict(status, found.answer, chosen, lenient, found.span)
 
 
 def is_right(item: Item, reply: Reply) -> bool:
     return score_reply(item, reply).status == "correct"
+
+
+@lru_cache(maxsize=1 << 14)
+def _reader(kind: str, options: tuple[str, ...], numbered: bool) -> Reader:
+    if options:
+        return ChoiceReader(options, numbered=numbered)
+    return ValueReader() if kind == "math" else PhraseReader()

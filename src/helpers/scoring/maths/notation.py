@@ -1,0 +1,68 @@
+"""One spelling for the many ways in which a value is written."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from helpers.scoring.enclosed import restore_commands
+from helpers.scoring.wording import half_width
+
+_SIGNS = str.maketrans(
+    {
+        **dict.fromkeys("−–—‐", "-"),
+        **dict.fromkeys("×·⋅∙", "*"),
+        "÷": "/", "⁄": "/", "∶": ":", "、": ",", "π": r"\pi ", "∞": r"\infty ", "±": r"\pm ",
+        "≤": r"\le ", "≥": r"\ge ", "≠": r"\ne ", "≈": "=", "∪": r"\cup ", "∅": r"\emptyset ",
+        "º": "°", "℃": "°C", "θ": r"\theta ", "α": r"\alpha ", "β": r"\beta ", "~": " ",
+    }
+)  # fmt: skip
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_WORDS = {word: at for at, word in enumerate(_SMALL.split())}
+_WORDS |= {word: 10 * at for at, word in enumerate(_TENS.split(), 2)}
+_NUMBER_WORD = re.compile(rf"^({'|'.join(_WORDS)})(?:[- ]({'|'.join(_SMALL.split()[1:10])}))?\b(?!-)", re.IGNORECASE)
+_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "万": 10**4, "亿": 10**8}
+
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"\\?\$|\\[()\[\]]|\\(?:left|right|[bB]igg?[lr]?)(?![a-z])\.?|\\displaystyle|[€£¥]", ""),
+        (r"(?<=\d)(?:\{,\}|,\\!|\\,)\s?(?=\d{3})", ""),
+        (r"(?<!\\)\\[ ,;:!]|\\q?quad", " "),
+        (r"\\[dtc]frac", r"\\frac"),
+        (r"\^\s*\{\s*\\circ\s*\}|\^\s*\\circ|\\degree|\\circ|\^\{?°\}?", "°"),
+        (r"\\%", "%"),
+        (r"\\(?:times|cdot|ast)(?![a-z])", "*"),
+        (r"\\div(?![a-z])", "/"),
+        (r"\\approx", "="),
+        (r"\*\*", "^"),
+        (r"\\(?:mathrm|operatorname)\{(e|i|sin|cos|tan|ln|log)\}", r"\1"),
+        *[(r"\\(?:text(?:bf|it|rm|normal)?|math(?:rm|bf|it|sf)|mbox)\s*\{([^{}]*)\}", r" \1")] * 2,
+        (r"^\s*\\(?:boxed|fbox|mathbf|textbf)\s*\{(.*)\}[\s.]*$", r"\1"),
+        (r"(?<=[\d}])\{([a-z]{4,}(?: [a-z]+)?)\}$", r" \1"),
+        (r"(?<![\\a-zA-Z])(sqrt|pi|sin|cos|tan|ln|log)(?![a-zA-Z])", r"\\\1"),
+        (r"√\s*(\d+(?:\.\d+)?)", r"\\sqrt{\1}"),
+        (r"√", r"\\sqrt "),
+        (r"[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda raised: f"^{{{raised[0].translate(_RAISED)}}}"),
+        (r"[¼-¾⅐-⅞]", lambda part: r"\frac{{{}}}{{{}}}".format(*unicodedata.normalize("NFKD", part[0]).split("⁄"))),
+        (rf"(?<=\d) ?({'|'.join(_SCALES)})(?![a-z])", lambda scale: f"*{_SCALES[scale[1]]}"),
+        (r"(?<=\d) ?x ?(?=10\^)", "*"),
+        (r"^(?:negative|minus) ", "-"),
+        (r"\s+", " "),
+    ]
+]  # fmt: skip
+_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:(?:,\d{3})+|(?: \d{3})+)(?![\d,])")
+
+
+@lru_cache(maxsize=1 << 16)
+def normalise(text: str) -> str:
+    text = half_width(restore_commands(text)).translate(_SIGNS).strip()
+    if word := _NUMBER_WORD.match(text):
+        text = str(sum(_WORDS[w.lower()] for w in word.groups() if w)) + text[word.end() :]
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)  # type: ignore[call-overload]
+    text = text.strip(" .。")  if not re.match(r"\s*\.\d", text) else "0" + text.strip(" 。").rstrip(".")
+    if not text.startswith(("(", "[", "\\{", "{")):  # in "(1,200)" the comma parts two values
+        text = _THOUSANDS.sub(lambda number: re.sub("[, ]", "", number[0]), text)
+    return text

@@ -1,0 +1,43 @@
+"""Thinking is never graded: it is blanked out before an answer is looked for."""
+
+import re
+from typing import NamedTuple
+
+_NAMES = r"(?:seed:)?(?:think|thinking|thoughts?|reasoning|scratchpad|analysis)"
+_TAG = re.compile(
+    rf"(?P<open><{_NAMES}>|\[think\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis)"
+    rf"|</{_NAMES}>|\[/think\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>",
+    re.IGNORECASE,
+)
+_END_TOKEN = re.compile(r"<\|(?:im_end|end|return|eot_id|endoftext)\|>|</s>|<end_of_\w{4,9}>")
+
+
+class Visible(NamedTuple):
+    text: str  # as long as the response, so that positions in it hold for the response
+    still_thinking: bool = False
+
+
+def visible_part(response: str) -> Visible:
+    if "<" not in response and "[" not in response and "◁" not in response:
+        return Visible(response)
+    hidden: list[tuple[int, int]] = []
+    opened: int | None = None
+    for tag in _TAG.finditer(response):
+        if tag["open"]:
+            opened = tag.start() if opened is None else opened
+        elif opened is None:  # some chat templates put the opening tag in the prompt
+            hidden = [(0, tag.end())]
+        else:
+            hidden.append((opened, tag.end()))
+            opened = None
+    if opened is not None:
+        # A reply that ends in a closed answer tag only forgot to close its thinking.
+        finished = response.rstrip().endswith("</answer>") and "<answer>" in response[opened:]
+        hidden.append((opened, response.rindex("<answer>") if finished else len(response)))
+        opened = None if finished else opened
+    pieces, position = [], 0
+    for start, end in hidden:
+        pieces += [response[position:start], " " * (end - start - 1) + "\n"]
+        position = end
+    text = _END_TOKEN.sub(lambda token: " " * len(token[0]), "".join(pieces) + response[position:])
+    return Visible(text, opened is not None)

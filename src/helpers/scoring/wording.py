@@ -1,0 +1,49 @@
+"""Words by which a reply declines, doubts or takes back, and the markup around an answer."""
+
+import re
+
+
+def pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE)
+
+
+_CANNOT = r"(?:can ?not|can['’]t|couldn['’]t|could not|unable to|not able to|not possible to|impossible to|no way to|won['’]t|will not)"
+_DECIDE = r"(?:be )?(?:\w+ly )?(?:answer|tell|say|determine|decide|choose|pick|select|commit|solve|see|view|help|assist|provide|give|identify|know)"
+DECLINES = pattern(
+    rf"\b{_CANNOT} {_DECIDE}|\b(?:don['’]t|do not) know\b|\bno (?:idea|choice|answer)\b"
+    r"|\b(?:not enough|insufficient|need more) (?:information|context|data)|\b(?:difficult|hard) to (?:say|tell)"
+    r"|\bplease (?:provide|send|share|upload)|\bi (?:must |have to )?(?:decline|refuse|abstain)|\bi(?:['’]m| am) (?:not sure|unsure)"
+    r"|无法(?:作答|回答|确定|判断|解答|给出|选择|提供)|不能(?:回答|确定|作答)|不知道|不确定|信息不(?:足|完整)|请提供"
+)
+DOUBT = r"(?:either|maybe|perhaps|possibly|(?:it )?(?:could|might|may) be|one of|也许|或许|可能)"
+DOUBTS = pattern(rf"\W{{0,6}}{DOUBT}(?![a-z])")
+OFFERS_ANOTHER = pattern(
+    r"[\s$*_)\]}”\"'.,;(，。（\\]{0,12}(?:or(?![a-z])|alternatively|或|还是|也可能)"
+    r"(?!,? (?:equivalently|approximately|about|roughly|in other words|simply|rather|more))"
+)
+TAKES_BACK = pattern(
+    r"\b(?:wait|no|actually|hmm|sorry|but)\b[^.\n]{0,20}\b(?:that|this)(?:['’]s| is| was| can['’]t be| cannot be) (?:wrong|incorrect|not (?:right|correct)|a mistake)"
+    r"|\bscratch that|\bi (?:retract|withdraw|take (?:that|it) back)|\b(?:actually|on second thoughts?|on reflection)\W{1,3}i (?:can ?not|can['’]t|don['’]t know|am not sure)|等等[，,\s]{0,2}不对|我收回"
+)
+NEGATES = pattern(
+    r"\b(?:not|never|neither|nor|cannot|wrong|incorrect|false|except|rules? out|ruled out|eliminat\w+|fails?|contradicts?)\b|n['’]t\b|不|错|排除|并非|矛盾"
+)
+
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: 32, 0xA0: 32, 0x202F: 32}
+_FULL_WIDTH |= {0x200B: None, 0xFEFF: None}  # type: ignore[dict-item]
+_WRAPPER = re.compile(r"\\(?:boxed|fbox|text(?:bf|it|rm)?|math(?:rm|bf|it|sf)|mbox)\s*\{([^{}]*)\}")
+_MARKUP = re.compile(r"\*+|`+|__|\$+|\\[()\[\]]|</?(?:b|i|em|strong)>")
+_SPACING = re.compile(r"\\[ ,;:!]|\\q?quad|~")
+
+
+def half_width(text: str) -> str:
+    return text if text.isascii() else text.translate(_FULL_WIDTH)
+
+
+def without_markup(text: str) -> str:
+    """Plain words from Markdown or LaTeX."""
+    if "\\" in text:
+        for _ in range(3):
+            text = _WRAPPER.sub(r"\1", text)
+        text = _SPACING.sub(" ", text)
+    return " ".join(_MARKUP.sub("", text).split())
