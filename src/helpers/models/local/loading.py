@@ -72,8 +72,13 @@ class LoadedModel:
     def _content(self, parts: Sequence[Any]) -> Any:
         if self.modalities == {"text"}:
             return "\n".join(parts)
+        # An item's own "<image>" would be taken for the place of a picture.
+        marker = getattr(self.processor, "image_token", None) or "<image>"
         return [
-            {"type": "text", "text": p} if isinstance(p, str) else {"type": p.kind} for p in parts
+            {"type": "text", "text": part.replace(marker, "[image]")}
+            if isinstance(part, str)
+            else {"type": part.kind}
+            for part in parts
         ]
 
     def text(self, call: Call, tokens: Sequence[int]) -> str:

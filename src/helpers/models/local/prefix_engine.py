@@ -6,7 +6,7 @@ length, and drops a reply from its batch as soon as it holds an answer.
 """
 
 from collections import OrderedDict, deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,7 +23,8 @@ from helpers.records import Media, media_in
 
 MEMORY_BYTES = 1_500_000_000  # for remembered openings
 IMAGE_BYTES = 500_000_000
-BATCH_TOKENS = 2048
+BATCH_TOKENS = 2048  # computed at once
+CONTEXT_TOKENS = 32_768  # held at once, remembered openings included
 WORTH_WAITING = 12  # shared tokens for which a call waits until its sibling has run
 
 Tokens = NDArray[np.int64]
@@ -73,9 +74,8 @@ class PrefixEngine:
     @torch.inference_mode()
     def complete(self, calls: Sequence[tuple[str, Call]], deliver: Deliver) -> None:
         self._loaded.check(calls)
-        size = 16 * self._loaded.spec.batch_size
-        for start in range(0, len(calls), size):
-            jobs = [self._job(key, call) for key, call in calls[start : start + size]]
+        for part in self._parts(calls):
+            jobs = [self._job(key, call) for key, call in part]
             window = self._decoder.config.max_position_embeddings
             for job in jobs:
                 if len(job.tokens) >= window:
@@ -91,19 +91,33 @@ class PrefixEngine:
                 while wave:
                     longest = wave[0].fresh
                     room = max(1, min(self._loaded.spec.batch_size, BATCH_TOKENS // longest))
+                    widest = max(len(job.tokens) for job in wave[:room])
+                    room = max(1, min(room, CONTEXT_TOKENS // widest))
                     batch = [job for job in wave[:room] if job.fresh >= 0.75 * longest - 6]
                     wave = wave[len(batch) :]
                     self._answer(batch, deliver)
+
+    def _parts(self, calls: Sequence[tuple[str, Call]]) -> Iterator[list[tuple[str, Call]]]:
+        """Enough calls to sort into good batches, but few new images: those are slow to encode,
+        and no reply of a part is stored until they all are."""
+        size = self._loaded.spec.batch_size
+        part: list[tuple[str, Call]] = []
+        unseen: set[str] = set()
+        for key, call in calls:
+            part.append((key, call))
+            unseen |= {m.key for m in media_in(call.messages) if m.key not in self._images}
+            if len(part) == 16 * size or len(unseen) >= size:
+                yield part
+                part, unseen = [], set()
+        yield part
 
     def _job(self, key: str, call: Call) -> _Job:
         loaded, images = self._loaded, media_in(call.messages)
         text = loaded.prompt(call)
         if images:
-            marker = loaded.processor.image_token
-            first, *rest = text.split(marker, len(images))
+            first, *rest = text.split(loaded.processor.image_token)
             text = first + "".join(
-                self._image(media)[0] + after.replace(marker, "[image]")
-                for media, after in zip(images, rest, strict=True)
+                self._image(media)[0] + after for media, after in zip(images, rest, strict=True)
             )
         encoded = loaded.tokenizer(text, add_special_tokens=not loaded.processor.chat_template)
         tokens = np.array(encoded["input_ids"], dtype=np.int64)
