@@ -1,12 +1,12 @@
 title: Rebus puzzles
 
 benchmarks: [rebus, rebus-mc]
-models: [smolvlm-500m]
-captioner: smolvlm-500m
+models: [smolvlm-256m]
+captioner: smolvlm-256m
 
 runs:
   - benchmarks: [rebus-mc]
-    models: [smolvlm-500m]
+    models: [smolvlm-256m]
     conditions:
       - base
       - caption_only
@@ -22,5 +22,5 @@ runs:
       - rotate_2
       - rotate_3
   - benchmarks: [rebus]
-    models: [smolvlm-500m]
+    models: [smolvlm-256m]
     conditions: [base, refinement]
