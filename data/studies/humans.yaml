@@ -2,18 +2,20 @@ title: People against models, and the hard subset
 
 benchmarks:
   - ragni-syllogisms
-  - chaosnli-alphanli
-  - chaosnli-snli
-  - chaosnli-mnli
+  # The recordings cover these samples. Larger ones need the `local` extra.
+  - {name: chaosnli-alphanli, sample: 100}
+  - {name: chaosnli-snli, sample: 100}
+  - {name: chaosnli-mnli, sample: 100}
   - reasoning-gym
 
-models: [flan-t5-base, flan-t5-small, smollm2-360m]
+models: [flan-t5-base, flan-t5-small]
 
 runs:
-  - benchmarks: [ragni-syllogisms]
-    models: [flan-t5-base, flan-t5-small, smollm2-360m]
-  - benchmarks: [chaosnli-alphanli, chaosnli-snli, chaosnli-mnli]
+  - benchmarks: [ragni-syllogisms, chaosnli-alphanli, chaosnli-snli, chaosnli-mnli]
     models: [flan-t5-base, flan-t5-small]
 
 screening:
   - {benchmark: reasoning-gym, screener: gemma-3-27b-it}
+  - {benchmark: chaosnli-alphanli, screener: flan-t5-small}
+  - {benchmark: chaosnli-snli, screener: flan-t5-small}
+  - {benchmark: chaosnli-mnli, screener: flan-t5-small}
