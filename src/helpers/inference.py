@@ -1,23 +1,20 @@
 """Items x models x conditions x repeats (x turns): every reply that a study calls for."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
-from helpers.conditions import Condition, Setting, find_condition
+from helpers.conditions import Setting, find_condition
 from helpers.conditions.templates import Templates
 from helpers.errors import UserError
 from helpers.model_spec import ModelSpec
-from helpers.models.calls import Call, Completion, messages_json
-from helpers.models.runner import Runner
-from helpers.records import Benchmark, Item, Media, Message, Messages, Reply, media_in, user
+from helpers.models.calls import Call, Completion
+from helpers.models.conversation import Check, Thread, as_brief, converse, listen, open_threads
+from helpers.models.preflight import retirement
+from helpers.models.runner import NOT_ASKED, Runner
+from helpers.records import Benchmark, Item, Media, Messages, Reply, media_in
 from helpers.study import Study
 
-Check = Callable[[Item, Reply], bool]
-
 LOCAL_SLICE = 24  # items taken through all their conditions at once, while the engine holds them
-BRIEF_TOKENS = 24
-_FIRST_LINE = r"[^\s:]\s*\n"
-_LETTER = r"^(Answer:)?\s*\(?[A-J][.)]|" + _FIRST_LINE
 
 
 @dataclass
@@ -25,19 +22,15 @@ class Collected:
     replies: list[Reply] = field(default_factory=list)
     media: dict[str, Media] = field(default_factory=dict)  # by the keys in `Reply.prompt`
     skipped: list[str] = field(default_factory=list)  # what could not run and why, in sentences
+    retired: list[str] = field(default_factory=list)  # models that can no longer be asked, likewise
 
 
-@dataclass(slots=True)
-class _Thread:
-    """One item's conversation with one model under one condition."""
-
-    item: Item
-    shown: Item
-    condition: Condition
-    setting: Setting
-    call: Call
-    heard: Messages = ()  # what the model really gets: a cascade has words in place of audio
-    failure: str = ""
+@dataclass
+class _Plan:
+    spec: ModelSpec
+    benchmark: str
+    threads: list[Thread]
+    missing: int
 
 
 def collect(
@@ -45,36 +38,22 @@ def collect(
 ) -> Collected:
     """Ask for what the store lacks. `is_right` decides whether a conversation goes on."""
     collected = Collected()
-    plans = []
-    for (name, model), repeats in _grid(runner.study).items():
-        if name not in benchmarks:
-            continue
-        benchmark, spec = benchmarks[name], runner.study.model(model)
-        if benchmark.cannot_ask:
-            collected.skipped.append(f"No model is asked {name}: {benchmark.cannot_ask}")
-            continue
-        setting = Setting(benchmark, templates, _role_asker(runner, name), spec.answer_format)
-        threads = [
-            thread
-            for condition, count in repeats.items()
-            for thread in _open(spec, find_condition(condition), setting, count, collected.skipped)
-        ]
-        _listen(runner, spec, threads)
-        plans.append(
-            (spec, benchmark, threads, runner.check(spec, [_as_heard(t) for t in threads]))
-        )
-
-    order = [spec.name for spec in runner.study.models]  # each local model is loaded once
-    for spec, benchmark, threads, missing in sorted(
-        plans, key=lambda plan: order.index(plan[0].name)
-    ):
-        replies: list[Reply] = []
-        with runner.progress(f"{spec.name} on {benchmark.name}", missing):
-            for part in _slices(spec, threads):
-                replies += _converse(runner, spec, part, is_right)
+    plans = _plan(runner, benchmarks, templates, collected)
+    for plan in plans:
+        if plan.missing:
+            runner.send_ahead(plan.spec, _first_calls(plan.threads))
+    for plan in plans:
+        spec, replies = plan.spec, []
+        in_slices = spec.is_local and not runner.study.scheduler
+        with runner.progress(f"{spec.name} on {plan.benchmark}", plan.missing):
+            for part in _slices(plan.threads) if in_slices else [plan.threads]:
+                replies += converse(runner, spec, part, is_right)
+        if (retired := retirement(spec)) and any(reply.error == retired for reply in replies):
+            collected.retired.append(retired)
+            replies = [reply for reply in replies if reply.error != retired]
         collected.replies += replies
-        collected.media |= {m.key: m for thread in threads for m in media_in(thread.call.messages)}
     collected.skipped = list(dict.fromkeys(collected.skipped))
+    collected.retired = list(dict.fromkeys(collected.retired))
     return collected
 
 
@@ -96,8 +75,47 @@ def ask_about(
         for messages, id_ in zip(conversations, ids, strict=True)
     ]
     if brief and spec.is_local and spec.answer_format == "brief":
-        calls = [_brief(call, _FIRST_LINE) for call in calls]
-    return [completion for _, completion in runner.ask(spec, calls)]
+        calls = [as_brief(call) for call in calls]
+    completions = [completion for _, completion in runner.ask(spec, calls)]
+    if (retired := retirement(spec)) and any(c.error == retired for c in completions):
+        raise UserError(retired)
+    return completions
+
+
+def _plan(
+    runner: Runner, benchmarks: Mapping[str, Benchmark], templates: Templates, collected: Collected
+) -> list[_Plan]:
+    """Every first turn, checked before any is asked, in the order of the study's models."""
+    plans = []
+    opened: dict[tuple[object, ...], list[Thread]] = {}  # models that are asked alike share these
+    for (name, model), repeats in _grid(runner.study).items():
+        if name not in benchmarks:
+            continue
+        benchmark, spec = benchmarks[name], runner.study.model(model)
+        if benchmark.cannot_ask:
+            collected.skipped.append(f"No model is asked {name}: {benchmark.cannot_ask}")
+            continue
+        setting = Setting(benchmark, templates, _role_asker(runner, name), spec.answer_format)
+        manner = {"is_local": spec.is_local, "samples": bool(spec.temperature)}
+        threads = []
+        for condition, count in repeats.items():
+            alike = (name, condition, count, spec.answer_format, *manner.values())
+            if alike not in opened:
+                opened[alike] = open_threads(
+                    find_condition(condition), setting, count, collected.skipped, **manner
+                )
+                collected.media |= {
+                    m.key: m for thread in opened[alike] for m in media_in(thread.call.messages)
+                }
+            threads += opened[alike]
+        threads = listen(runner, spec, threads)
+        plans.append(_Plan(spec, name, threads, runner.check(spec, _first_calls(threads))))
+    order = [spec.name for spec in runner.study.models]  # each local model is loaded once
+    return sorted(plans, key=lambda plan: order.index(plan.spec.name))
+
+
+def _first_calls(threads: list[Thread]) -> list[Call]:
+    return [thread.call for thread in threads if not thread.failure]
 
 
 def _grid(study: Study) -> dict[tuple[str, str], dict[str, int]]:
@@ -121,131 +139,23 @@ def _role_asker(
             raise UserError(f"A condition needs a {role}. Add `{role}: MODEL` to the study.")
         ids = [item.id for item in items]
         completions = ask_about(runner, model, asks, purpose=role, benchmark=benchmark, ids=ids)
-        return [None if completion.error else completion.response for completion in completions]
+        # A dry run puts a stand-in where a reply would be, to count the calls that build on it.
+        return [
+            f"[{role} on {benchmark} {id_}]"
+            if completion.error == NOT_ASKED
+            else (None if completion.error else completion.response)
+            for id_, completion in zip(ids, completions, strict=True)
+        ]
 
     return ask_role
 
 
-def _open(
-    spec: ModelSpec, condition: Condition, setting: Setting, repeats: int, skipped: list[str]
-) -> Iterator[_Thread]:
-    benchmark = setting.benchmark
-    setting = replace(setting, answer_format=condition.answer_format or setting.answer_format)
-    fit = [item for item in benchmark.items if all(map(item.has, condition.needs))]
-    if lacking := len(benchmark.items) - len(fit):
-        needs = " and ".join(condition.needs)
-        skipped.append(
-            f"{condition.name} needs {needs}, which {lacking} of the "
-            f"{len(benchmark.items)} items of {benchmark.name} lack."
-        )
-    originals = {item.id: item for item in fit}
-    temperature = None if spec.temperature else condition.temperature
-    for shown in condition.prepare(fit, setting) if condition.prepare and fit else fit:
-        answer_format = setting.format_for(shown)
-        messages = condition.build(shown, setting)
-        for repeat in range(repeats):
-            call = Call(messages, benchmark.name, shown.id, condition.name, repeat, 0, temperature)
-            if answer_format == "json":
-                call = replace(call, json_answer=True)
-            elif answer_format == "brief" and spec.is_local:
-                call = _brief(call, _LETTER if shown.options else _FIRST_LINE)
-            yield _Thread(originals[shown.id], shown, condition, setting, call, messages)
-
-
-def _brief(call: Call, stop_at: str) -> Call:
-    return replace(call, opening="Answer:", stop_at=stop_at, max_tokens=BRIEF_TOKENS)
-
-
-def _listen(runner: Runner, spec: ModelSpec, threads: Sequence[_Thread]) -> None:
-    """For a cascade, put the transcriber's words where the audio was."""
-    if not spec.transcriber:
-        return
-    calls = {
-        media.key: Call((user(media),), thread.call.benchmark, thread.call.id, "transcriber")
-        for thread in threads
-        for media in media_in(thread.heard)
-        if media.kind == "audio"
-    }
-    results = runner.ask(runner.study.model(spec.transcriber), list(calls.values()))
-    heard = {key: completion for key, (_, completion) in zip(calls, results, strict=True)}
-
-    def in_words(part: str | Media, thread: _Thread) -> str | Media:
-        if isinstance(part, str) or part.kind != "audio":
-            return part
-        thread.failure = thread.failure or heard[part.key].error
-        words = heard[part.key].response
-        return (
-            thread.setting.templates.fill("transcript_given", thread.shown, transcript=words) + "\n"
-        )
-
-    for thread in threads:
-        thread.heard = tuple(
-            Message(role, tuple(in_words(part, thread) for part in parts))
-            for role, parts in thread.heard
-        )
-
-
-def _as_heard(thread: _Thread) -> Call:
-    same = thread.heard is thread.call.messages
-    return thread.call if same else replace(thread.call, messages=thread.heard)
-
-
-def _slices(spec: ModelSpec, threads: list[_Thread]) -> list[list[_Thread]]:
-    by_item: dict[str, list[_Thread]] = {}
+def _slices(threads: list[Thread]) -> list[list[Thread]]:
+    by_item: dict[str, list[Thread]] = {}
     for thread in threads:
         by_item.setdefault(thread.item.id, []).append(thread)
     groups = list(by_item.values())
-    if not spec.is_local or len(groups) == len(threads):
+    if len(groups) == len(threads):
         return [threads]
     starts = range(0, len(groups), LOCAL_SLICE)
     return [[t for group in groups[start : start + LOCAL_SLICE] for t in group] for start in starts]
-
-
-def _converse(
-    runner: Runner, spec: ModelSpec, threads: list[_Thread], is_right: Check
-) -> list[Reply]:
-    replies = [_reply(spec, t, "", Completion(error=t.failure)) for t in threads if t.failure]
-    threads = [thread for thread in threads if not thread.failure]
-    while threads:
-        results = runner.ask(spec, [_as_heard(thread) for thread in threads])
-        going = []
-        for thread, (key, completion) in zip(threads, results, strict=True):
-            replies.append(reply := _reply(spec, thread, key, completion))
-            follow_up, turn = thread.condition.follow_up, thread.call.turn
-            if (
-                not follow_up
-                or turn >= thread.condition.retries
-                or reply.error
-                or is_right(thread.item, reply)
-            ):
-                continue
-            messages = follow_up(thread.shown, thread.heard, reply.response, thread.setting)
-            going.append(replace(thread, call=replace(thread.call, turn=turn + 1), heard=messages))
-        threads = going
-    return replies
-
-
-def _reply(spec: ModelSpec, thread: _Thread, key: str, completion: Completion) -> Reply:
-    call, shown = thread.call, thread.shown
-    moved = (shown.options, shown.answer) != (thread.item.options, thread.item.answer)
-    return Reply(
-        benchmark=call.benchmark,
-        id=call.id,
-        model=spec.label,
-        condition=call.condition,
-        repeat=call.repeat,
-        turn=call.turn,
-        origin="local" if spec.is_local else "api",
-        key=key,
-        prompt=messages_json(thread.heard).decode(),
-        options=shown.options if moved else (),
-        answer=shown.answer if moved else "",
-        numbered=shown.numbered,
-        response=completion.response,
-        finish_reason=completion.finish_reason,
-        reasoning=completion.reasoning,
-        error=completion.error,
-        input_tokens=completion.input_tokens,
-        output_tokens=completion.output_tokens,
-        notes=completion.notes,
-    )

@@ -144,6 +144,7 @@ class Reply:
     input_tokens: int | None = None
     output_tokens: int | None = None
     notes: str = ""  # settings that were dropped or changed on the way
+    cost_usd: float | None = None  # at the price of the day on which it was asked
 
 
 @dataclass(frozen=True, slots=True)

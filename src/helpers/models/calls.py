@@ -1,8 +1,9 @@
 """One call to a model, its key, and what comes back."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, Protocol
 
 import orjson
@@ -35,7 +36,8 @@ class Completion:
     error: str = ""  # set when no reply came; such a call is made again next time
     input_tokens: int | None = None
     output_tokens: int | None = None
-    notes: str = ""
+    notes: str = ""  # settings that were dropped or changed on the way
+    cost_usd: float | None = None
 
 
 Deliver = Callable[[str, Completion], None]
@@ -58,12 +60,26 @@ def messages_json(messages: Messages) -> bytes:
 
 def call_key(identity: dict[str, Any], call: Call) -> str:
     """Stored replies are found by this. Changing it orphans them: tests/test_store.py pins it."""
-    settings = dict(identity)
-    for name in ("temperature", "max_tokens"):
-        if (value := getattr(call, name)) is not None:
-            settings[name] = value
-    for name in ("repeat", "turn", "json_answer", "opening", "stop_at"):
-        if value := getattr(call, name):
-            settings[name] = value
-    content = orjson.dumps(settings, option=orjson.OPT_SORT_KEYS) + messages_json(call.messages)
-    return hashlib.sha256(content).hexdigest()[:32]
+    return call_keys(identity, [call])[0]
+
+
+def call_keys(identity: dict[str, Any], calls: Iterable[Call]) -> list[str]:
+    keys = []
+    openings: dict[tuple[Any, ...], bytes] = {}  # a million calls have a handful of settings
+    for call in calls:
+        own = _own_settings(call)
+        if (opening := openings.get(own)) is None:
+            opening = openings[own] = _settings_json(identity, call)
+        keys.append(hashlib.sha256(opening + messages_json(call.messages)).hexdigest()[:32])
+    return keys
+
+
+_OVERRIDES = ("temperature", "max_tokens")
+_ADDITIONS = ("repeat", "turn", "json_answer", "opening", "stop_at")
+_own_settings = attrgetter(*_OVERRIDES, *_ADDITIONS)
+
+
+def _settings_json(identity: dict[str, Any], call: Call) -> bytes:
+    overrides = {name: value for name in _OVERRIDES if (value := getattr(call, name)) is not None}
+    additions = {name: value for name in _ADDITIONS if (value := getattr(call, name))}
+    return orjson.dumps(identity | overrides | additions, option=orjson.OPT_SORT_KEYS)

@@ -2,23 +2,34 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from filelock import FileLock, Timeout
 from tqdm import tqdm
 
-from helpers.errors import UserError
-from helpers.extras import require_extra
 from helpers.model_spec import ModelSpec
-from helpers.models.calls import Call, Completion, Engine, call_key
+from helpers.models.budget import Budget
+from helpers.models.calls import Call, Completion, call_key, call_keys
+from helpers.models.engines import Engines
+from helpers.models.forecast import Forecast
+from helpers.models.modalities import check_modalities
+from helpers.models.preflight import check_endpoint, retirement
+from helpers.models.run_context import run_name
 from helpers.models.store import Store
-from helpers.records import Media, media_in
+from helpers.records import media_in
 from helpers.study import Study
 from helpers.workspace import DATA, Workspace
 
+if TYPE_CHECKING:
+    from helpers.models.endpoint.batch import BatchEngine
+
 NOT_ASKED = "not asked: dry run"
+GIVEN_UP = "not asked: the endpoint had stopped answering"
+_LABELS = ("benchmark", "id", "condition", "repeat", "turn")
 
 
 class Runner:
@@ -27,29 +38,46 @@ class Runner:
         self.dry_run = dry_run
         self.store = Store(workspace.replies, [DATA / "replies"] if study.use_recordings else [])
         self.asked: Counter[str] = Counter()  # calls made, or in a dry run to be made, by model
+        self.forecasts: dict[str, Forecast] = {}  # by model, in a dry run
+        run = run_name()
+        self.budget = Budget(study.budget_usd, workspace.build / "spent" / run if run else None)
+        self._workspace = workspace
+        self._engines = Engines(study.scheduler, self.budget)
         self._failed: dict[str, Completion] = {}
-        self._checked_media: set[str] = set()
-        self._engine: tuple[ModelSpec, Engine] | None = None
+        self._checked: set[str] = set()
         self._bar: tqdm[Any] | None = None
 
     def ask(self, spec: ModelSpec, calls: Sequence[Call]) -> list[tuple[str, Completion]]:
         """The key and completion of each call, in order."""
-        identity = spec.identity()
-        keys = [call_key(identity, call) for call in calls]
-        if missing := self._missing(keys, calls):
-            self.asked[spec.name] += len(missing)
-            if self.dry_run:
-                self._failed.update(dict.fromkeys(missing, Completion(error=NOT_ASKED)))
-            else:
+        keys, stored = call_keys(spec.identity(), calls), self.store.get
+        missing = self._missing(keys, calls)
+        if missing and (retired := retirement(spec)):
+            self._failed |= dict.fromkeys(missing, Completion(error=retired))
+        elif self.dry_run:
+            forecast = self.forecasts.setdefault(spec.name, Forecast(spec))
+            forecast.add(missing.values(), ((key, c) for key in keys if (c := stored(key))))
+            self.asked += Counter({spec.name: len(missing)})
+            self._failed |= dict.fromkeys(missing, Completion(error=NOT_ASKED))
+        elif missing:
+            self._check(spec, missing.values())
+            with self._alone_with(spec):
                 self._make(spec, missing)
-        return [(key, self.store.get(key) or self._failed[key]) for key in keys]
+        return [(key, stored(key) or self._failed[key]) for key in keys]
 
     def check(self, spec: ModelSpec, calls: Sequence[Call]) -> int:
-        """Refuse now what would fail midway. Returns how many of the calls are not stored."""
-        identity = spec.identity()
-        missing = self._missing([call_key(identity, call) for call in calls], calls)
-        self._check_media(spec, missing.values())
+        """Refuse now what would fail midway. Returns how many of the calls are to be made."""
+        missing = self._missing(call_keys(spec.identity(), calls), calls)
+        if not missing or retirement(spec):
+            return 0
+        self._check(spec, missing.values())
         return len(missing)
+
+    def send_ahead(self, spec: ModelSpec, calls: Sequence[Call]) -> None:
+        """Submit a batch without waiting for it, so that a study's batches run side by side."""
+        if spec.batch and not self.dry_run and self.budget.limit is None:
+            with self._alone_with(spec):
+                missing = self._missing(call_keys(spec.identity(), calls), calls)
+                self._batches(spec).submit(list(missing.items()))
 
     @contextmanager
     def progress(self, description: str, total: int) -> Iterator[None]:
@@ -57,14 +85,8 @@ class Runner:
         if self._bar is not None or not total or self.dry_run:
             yield
             return
-        with tqdm(
-            total=total,
-            desc=description,
-            unit="call",
-            file=sys.stderr,
-            mininterval=1,
-            smoothing=0.02,
-        ) as self._bar:
+        shown = {"desc": description, "unit": "call", "mininterval": 1, "smoothing": 0.02}
+        with tqdm(total=total, file=sys.stderr, **shown) as self._bar:
             try:
                 yield
             finally:
@@ -72,90 +94,88 @@ class Runner:
 
     def close(self) -> None:
         self.store.close()
-        self._engine = None
+        self._engines.close()
 
     def _missing(self, keys: Sequence[str], calls: Sequence[Call]) -> dict[str, Call]:
         missing: dict[str, Call] = {}
+        stored = self.store.get
         for key, call in zip(keys, calls, strict=True):
-            if self.store.get(key) is None and key not in self._failed:
+            if stored(key) is None and key not in self._failed:
                 missing.setdefault(key, call)
         return missing
 
-    def _make(self, spec: ModelSpec, missing: dict[str, Call]) -> None:
-        self._check_media(spec, missing.values())
-        engine = self._engine_for(spec)
-
-        def deliver(key: str, completion: Completion) -> None:
-            call = missing[key]
-            self.store.add(
-                key,
-                completion,
-                benchmark=call.benchmark,
-                id=call.id,
-                model=spec.name,
-                condition=call.condition,
-                repeat=call.repeat,
-                turn=call.turn,
-                origin="local" if spec.is_local else "api",
-            )
-            if completion.error:
-                self._failed[key] = completion
-            if self._bar is not None:
-                self._bar.total += bool(call.turn)
-                self._bar.update()
-
-        with self.progress(spec.name, sum(not call.turn for call in missing.values())):
-            engine.complete(list(missing.items()), deliver)
-
-    def _check_media(self, spec: ModelSpec, calls: Iterable[Call]) -> None:
-        unchecked: dict[str, Media] = {}
+    def _check(self, spec: ModelSpec, calls: Collection[Call]) -> None:
+        media = []
         for call in calls:
-            for media in media_in(call.messages):
-                if spec.modalities is not None and media.kind not in spec.modalities:
-                    raise UserError(_lacks(spec, media, call))
-                if media.key not in self._checked_media:
-                    unchecked[media.key] = media
-        if unchecked and not self.dry_run:
-            from helpers.media.audio import check_audio
-            from helpers.media.images import check_image
+            if parts := media_in(call.messages):
+                check_modalities(spec, call, parts)
+                media += parts
+        if self.dry_run:
+            return
+        if not spec.is_local and spec.name not in self._checked:
+            check_endpoint(spec, self.study)
+            self._checked.add(spec.name)
+        self._engines.prepare(media)
 
-            with ThreadPoolExecutor(8) as pool:  # some are downloads
-                for _ in pool.map(
-                    lambda m: (check_image if m.kind == "image" else check_audio)(m),
-                    unchecked.values(),
-                ):
-                    pass
-            self._checked_media.update(unchecked)
+    @contextmanager
+    def _alone_with(self, spec: ModelSpec) -> Iterator[None]:
+        """One process at a time asks a model, and the next finds those replies in the store."""
+        self.store.prepare()
+        (locks := self._workspace.build / "locks").mkdir(parents=True, exist_ok=True)
+        lock = FileLock(locks / _fingerprint(spec))
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            print(f'Waiting for another process that is asking "{spec.name}"', file=sys.stderr)
+            lock.acquire()
+        try:
+            self.store.refresh()
+            with nullcontext() if spec.is_local else self.budget.turn():
+                yield
+        finally:
+            lock.release()
 
-    def _engine_for(self, spec: ModelSpec) -> Engine:
-        if (
-            self._engine is None
-            or self._engine[0].identity() != spec.identity()
-            or not spec.is_local
-        ):
-            self._engine = None  # free one model's memory before the next is loaded
-            self._engine = (spec, _start_engine(spec))
-        return self._engine[1]
+    def _make(self, spec: ModelSpec, calls: dict[str, Call]) -> None:
+        def left() -> list[tuple[str, Call]]:
+            missing = self._missing(list(calls), list(calls.values()))
+            # Calls that failed last time go last, so that they cannot keep the others out.
+            return sorted(missing.items(), key=lambda entry: entry[0] in self.store.failed_before)
+
+        deliver = partial(self._keep, spec, calls)
+        with self.progress(spec.name, sum(not call.turn for call in calls.values())):
+            if self._bar is not None:  # what another process has answered meanwhile
+                self._bar.total -= sum(not c.turn for k, c in calls.items() if self.store.get(k))
+            if not spec.batch and any(self._batch_folder(spec).glob("*.json")):
+                self._batches(spec).gather(left(), deliver)  # paid for, though `batch` is now off
+            if missing := left():
+                engine = self._batches(spec) if spec.batch else self._engines.engine_for(spec)
+                engine.complete(missing, deliver)
+        self._failed |= {key: Completion(error=GIVEN_UP) for key, _ in left()}
+
+    def _keep(
+        self, spec: ModelSpec, calls: dict[str, Call], key: str, completion: Completion
+    ) -> None:
+        call = calls.get(key)  # a batch may also hold calls that are not wanted just now
+        if self.store.get(key) is None:
+            labels = {name: getattr(call, name) for name in _LABELS} if call else {}
+            origin = "local" if spec.is_local else "api"
+            self.store.add(key, completion, model=spec.name, **labels, origin=origin)
+            self.asked[spec.name] += 1
+        if completion.error:
+            self._failed[key] = completion
+        if call and self._bar is not None:
+            self._bar.total += bool(call.turn)
+            self._bar.update()
+
+    def _batches(self, spec: ModelSpec) -> "BatchEngine":
+        from helpers.models.endpoint.batch import BatchEngine
+
+        return BatchEngine(spec, self.budget, self._batch_folder(spec))
+
+    def _batch_folder(self, spec: ModelSpec) -> Path:
+        return self._workspace.replies / "batches" / _fingerprint(spec)
 
 
-def _start_engine(spec: ModelSpec) -> Engine:
-    # Imported late: a reviewer who re-scores recordings needs neither.
-    if spec.is_local:
-        require_extra("local", f'Running "{spec.name}"')
-        from helpers.models.local import load_engine
-
-        return load_engine(spec)
-    from helpers.models.endpoint import EndpointEngine
-
-    return EndpointEngine(spec)
-
-
-def _lacks(spec: ModelSpec, media: Media, call: Call) -> str:
-    remedy = (
-        "Give it a `transcriber`" if media.kind == "audio" else "Use the caption_only condition"
-    )
-    return (
-        f'Model "{spec.name}" does not take {media.kind} input, which item {call.id} of '
-        f'"{call.benchmark}" has under "{call.condition}". {remedy}, or use `runs:` to say which '
-        "models meet which benchmarks."
-    )
+def _fingerprint(spec: ModelSpec) -> str:
+    """Sampling settings are left out: two entries that differ in them can share a call."""
+    return call_key({"model": spec.model, "base_url": spec.base_url}, Call(()))

@@ -1,11 +1,15 @@
 """The store: append-only JSON Lines, one file per writer, never rewritten."""
 
 import os
+import re
+import sys
 import time
 import uuid
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 import orjson
 
@@ -14,6 +18,7 @@ from helpers.models.calls import Completion
 
 FORMAT = 1
 _FIELDS = tuple(field.name for field in fields(Completion))
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Store:
@@ -22,7 +27,10 @@ class Store:
     def __init__(self, folder: Path, recordings: Sequence[Path] = ()) -> None:
         self.folder = folder
         self.damaged: list[str] = []  # lines that could not be read, as "file line N"
+        self.failed_before: set[str] = set()  # keys with an error on file
         self._found: dict[str, Completion] = {}
+        self._read_up_to: dict[Path, tuple[int, int]] = {}  # bytes and lines
+        self._own: set[Path] = set()
         self._descriptor: int | None = None
         for source in dict.fromkeys([folder, *recordings]):
             for path in sorted(source.glob("*.jsonl")):
@@ -34,8 +42,22 @@ class Store:
     def __len__(self) -> int:
         return len(self._found)
 
+    def complaints(self) -> list[str]:
+        count, first = len(self.damaged), self.damaged[:1]
+        return [
+            f"Unreadable lines in the store were passed over: {count}, first {f}." for f in first
+        ]
+
+    def refresh(self) -> None:
+        """Take in what other processes have written since."""
+        for path in sorted(set(self.folder.glob("*.jsonl")) - self._own):
+            self._read(path)
+
     def add(self, key: str, completion: Completion, **labels: object) -> None:
         """Append one line. An error is kept on file, but never counts as a reply."""
+        for name in ("response", "finish_reason", "reasoning", "error", "notes"):
+            if not (text := getattr(completion, name)).isascii():
+                setattr(completion, name, _SURROGATE.sub("\ufffd", text))  # UTF-8 has no halves
         values = {name: getattr(completion, name) for name in _FIELDS}
         filled = {name: value for name, value in values.items() if value not in ("", None)}
         line = (
@@ -54,34 +76,66 @@ class Store:
         if not completion.error:
             self._found.setdefault(key, completion)
 
+    def prepare(self) -> None:
+        """Refuse a folder that cannot be written to, before a call is paid for."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        if not os.access(self.folder, os.W_OK):
+            raise UserError(f"Replies cannot be stored in {self.folder}: it is not writable.")
+
     def close(self) -> None:
-        if self._descriptor is not None:
-            os.close(self._descriptor)
+        if (descriptor := self._descriptor) is not None:
             self._descriptor = None
+            with suppress(OSError):
+                os.fsync(descriptor)
+            os.close(descriptor)
 
     def _open(self) -> int:
         if self._descriptor is None:
             self.folder.mkdir(parents=True, exist_ok=True)
             name = f"{time.strftime('%Y%m%dT%H%M%S', time.gmtime())}-{uuid.uuid4().hex[:8]}.jsonl"
-            flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND
+            self._own.add(self.folder / name)
+            flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0)
             self._descriptor = os.open(self.folder / name, flags, 0o644)
         return self._descriptor
 
     def _read(self, path: Path) -> None:
+        offset, number = self._read_up_to.get(path, (0, 0))
+        if path.stat().st_size <= offset:
+            return
         with path.open("rb") as file:
-            for number, line in enumerate(file, 1):
+            file.seek(offset)
+            for line in file:
+                # A line with no end was torn by a kill, or is still being written.
+                if is_whole := line.endswith(b"\n"):
+                    offset, number = offset + len(line), number + 1
                 try:
-                    record = orjson.loads(line)
-                    version, key = int(record["format"]), record["key"]
+                    record = orjson.loads(line.removeprefix(b"\xef\xbb\xbf"))
+                    if record["format"] > FORMAT:
+                        raise UserError(
+                            f"{path} line {number + (not is_whole)} has format {record['format']}, "
+                            f"but this release reads up to {FORMAT}. Upgrade reasonbook."
+                        )
+                    self._take(record)
                 except (ValueError, KeyError, TypeError):
-                    # A torn last line is a call that was in flight; it is simply made again.
-                    if line.strip() and line.endswith(b"\n"):
+                    if is_whole and line.strip():
                         self.damaged.append(f"{path.name} line {number}")
-                    continue
-                if version > FORMAT:
-                    raise UserError(
-                        f"{path} line {number} has format {version}, but this release reads up to "
-                        f"{FORMAT}. Upgrade reasonbook."
-                    )
-                if not record.get("error") and key not in self._found:
-                    self._found[key] = Completion(**{k: record[k] for k in _FIELDS if k in record})
+                if not is_whole:
+                    break
+        self._read_up_to[path] = offset, number
+
+    def _take(self, record: dict[str, Any]) -> None:
+        key, get = record["key"], record.get
+        if get("error"):
+            self.failed_before.add(key)
+        elif key not in self._found:
+            if not isinstance(response := record["response"], str):
+                raise TypeError
+            self._found[key] = Completion(
+                response=response,
+                finish_reason=sys.intern(get("finish_reason", "")),
+                reasoning=get("reasoning", ""),
+                input_tokens=get("input_tokens"),
+                output_tokens=get("output_tokens"),
+                notes=sys.intern(get("notes", "")),
+                cost_usd=get("cost_usd"),
+            )

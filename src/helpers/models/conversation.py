@@ -1,0 +1,161 @@
+"""One item's conversation with a model, from its first message to its replies."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from helpers.conditions import Condition, Setting
+from helpers.model_spec import ModelSpec
+from helpers.models.calls import Call, Completion, messages_json
+from helpers.models.runner import NOT_ASKED, Runner
+from helpers.records import Item, Media, Message, Messages, Origin, Reply, media_in, user
+
+Check = Callable[[Item, Reply], bool]
+
+BRIEF_TOKENS = 24
+_FIRST_LINE = r"[^\s:]\s*\n"
+_LETTER = r"^(Answer:)?\s*\(?[A-J][.)]|" + _FIRST_LINE
+
+
+@dataclass(slots=True)
+class Thread:
+    """An item under a condition, at one turn. Models share threads, so none is ever changed."""
+
+    item: Item
+    shown: Item
+    condition: Condition
+    setting: Setting
+    call: Call
+    prompt: str  # the call's messages, as `Reply.prompt` has them
+    failure: str = ""
+
+    def saying(self, messages: Messages, turn: int, failure: str = "") -> "Thread":
+        call = replace(self.call, messages=messages, turn=turn)
+        return replace(self, call=call, prompt=messages_json(messages).decode(), failure=failure)
+
+
+def open_threads(
+    condition: Condition,
+    setting: Setting,
+    repeats: int,
+    skipped: list[str],
+    *,
+    is_local: bool,
+    samples: bool,
+) -> list[Thread]:
+    """`samples` says that the model has a temperature of its own."""
+    benchmark = setting.benchmark
+    setting = replace(setting, answer_format=condition.answer_format or setting.answer_format)
+    fit = [item for item in benchmark.items if all(map(item.has, condition.needs))]
+    if lacking := len(benchmark.items) - len(fit):
+        needs = " and ".join(condition.needs)
+        skipped.append(
+            f"{condition.name} needs {needs}, which {lacking} of the "
+            f"{len(benchmark.items)} items of {benchmark.name} lack."
+        )
+    originals = {item.id: item for item in fit}
+    temperature = None if samples else condition.temperature
+    threads = []
+    for shown in condition.prepare(fit, setting) if condition.prepare and fit else fit:
+        answer_format = setting.format_for(shown)
+        messages = condition.build(shown, setting)
+        prompt = messages_json(messages).decode()
+        for repeat in range(repeats):
+            call = Call(messages, benchmark.name, shown.id, condition.name, repeat, 0, temperature)
+            if answer_format == "json":
+                call = replace(call, json_answer=True)
+            elif answer_format == "brief" and is_local:
+                call = as_brief(call, _LETTER if shown.options else _FIRST_LINE)
+            threads.append(Thread(originals[shown.id], shown, condition, setting, call, prompt))
+    return threads
+
+
+def as_brief(call: Call, stop_at: str = _FIRST_LINE) -> Call:
+    return replace(call, opening="Answer:", stop_at=stop_at, max_tokens=BRIEF_TOKENS)
+
+
+def listen(runner: Runner, spec: ModelSpec, threads: list[Thread]) -> list[Thread]:
+    """For a cascade, the threads with the transcriber's words where the audio was."""
+    if not spec.transcriber:
+        return threads
+    calls = {
+        media.key: Call((user(media),), thread.call.benchmark, thread.call.id, "transcriber")
+        for thread in threads
+        for media in media_in(thread.call.messages)
+        if media.kind == "audio"
+    }
+    results = runner.ask(runner.study.model(spec.transcriber), list(calls.values()))
+    heard = {
+        # A dry run has a stand-in for the words, to count the calls that build on them.
+        key: Completion(f"[{key}]") if completion.error == NOT_ASKED else completion
+        for key, (_, completion) in zip(calls, results, strict=True)
+    }
+
+    def in_words(part: str | Media, thread: Thread) -> str | Media:
+        if isinstance(part, str) or part.kind != "audio":
+            return part
+        fill = thread.setting.templates.fill
+        return fill("transcript_given", thread.shown, transcript=heard[part.key].response) + "\n"
+
+    def transcribed(thread: Thread) -> Thread:
+        messages = tuple(
+            Message(role, tuple(in_words(part, thread) for part in parts))
+            for role, parts in thread.call.messages
+        )
+        errors = (heard[m.key].error for m in media_in(thread.call.messages) if m.key in heard)
+        return thread.saying(messages, 0, next(filter(None, errors), ""))
+
+    return [transcribed(thread) for thread in threads]
+
+
+def converse(
+    runner: Runner, spec: ModelSpec, threads: list[Thread], is_right: Check
+) -> list[Reply]:
+    label = spec.label
+    origin: Origin = "local" if spec.is_local else "api"
+    replies = [
+        _reply(label, origin, t, "", Completion(error=t.failure)) for t in threads if t.failure
+    ]
+    threads = [thread for thread in threads if not thread.failure]
+    while threads:
+        results = runner.ask(spec, [thread.call for thread in threads])
+        going = []
+        for thread, (key, completion) in zip(threads, results, strict=True):
+            replies.append(reply := _reply(label, origin, thread, key, completion))
+            follow_up, call = thread.condition.follow_up, thread.call
+            if (
+                follow_up
+                and call.turn < thread.condition.retries
+                and not reply.error
+                and not is_right(thread.item, reply)
+            ):
+                messages = follow_up(thread.shown, call.messages, reply.response, thread.setting)
+                going.append(thread.saying(messages, call.turn + 1))
+        threads = going
+    return replies
+
+
+def _reply(label: str, origin: Origin, thread: Thread, key: str, completion: Completion) -> Reply:
+    call, shown, item = thread.call, thread.shown, thread.item
+    moved = shown is not item and (shown.options, shown.answer) != (item.options, item.answer)
+    return Reply(
+        benchmark=call.benchmark,
+        id=call.id,
+        model=label,
+        condition=call.condition,
+        repeat=call.repeat,
+        turn=call.turn,
+        origin=origin,
+        key=key,
+        prompt=thread.prompt,
+        options=shown.options if moved else (),
+        answer=shown.answer if moved else "",
+        numbered=shown.numbered,
+        response=completion.response,
+        finish_reason=completion.finish_reason,
+        reasoning=completion.reasoning,
+        error=completion.error,
+        input_tokens=completion.input_tokens,
+        output_tokens=completion.output_tokens,
+        notes=completion.notes,
+        cost_usd=completion.cost_usd,
+    )

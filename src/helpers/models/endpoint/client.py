@@ -1,0 +1,50 @@
+"""SDK clients that send a model's own key to its own endpoint, and nothing else of the user's."""
+
+import os
+from typing import Any
+
+import httpx2
+import openai
+
+from helpers.model_spec import ModelSpec
+from helpers.models.keys import find_key
+from helpers.providers import find_provider, is_loopback
+
+CONNECT_SECONDS = 10
+
+
+def open_client(spec: ModelSpec) -> openai.OpenAI:
+    """A client for routes other than chat. It does not retry."""
+    transport = openai.DefaultHttpxClient(**_transport(spec))
+    return openai.OpenAI(http_client=transport, **_options(spec, find_key(spec)))
+
+
+def open_async_client(spec: ModelSpec, key: str) -> openai.AsyncOpenAI:
+    transport = openai.DefaultAsyncHttpxClient(**_transport(spec))
+    return openai.AsyncOpenAI(http_client=transport, **_options(spec, key))
+
+
+def _transport(spec: ModelSpec) -> dict[str, Any]:
+    return {
+        "follow_redirects": False,
+        "trust_env": not is_loopback(spec.base_url or ""),  # a proxy cannot reach this machine
+        "limits": httpx2.Limits(max_connections=None, max_keepalive_connections=None),
+    }
+
+
+def _options(spec: ModelSpec, key: str) -> dict[str, Any]:
+    key = key or "no-key"  # the SDK would otherwise take OPENAI_API_KEY
+    headers: dict[str, Any] = {}
+    if not find_provider("openai").owns(spec.base_url or ""):
+        # The SDK adds these from the environment, but they are meant for OpenAI.
+        custom = os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
+        names = [line.split(":")[0].strip() for line in custom if ":" in line]
+        headers = dict.fromkeys([*names, "OpenAI-Organization", "OpenAI-Project"], openai.omit)
+    headers = {name: value for name, value in headers.items() if name.lower() != "authorization"}
+    return {
+        "base_url": spec.base_url,
+        "api_key": key,
+        "default_headers": headers | {"Authorization": f"Bearer {key}"},
+        "max_retries": 0,  # the SDK would retry a spent quota too
+        "timeout": httpx2.Timeout(spec.timeout, connect=min(spec.timeout, CONNECT_SECONDS)),
+    }

@@ -1,0 +1,133 @@
+"""What an endpoint sent back, whole or as a stream, as one completion with its cost."""
+
+import json
+import re
+from typing import Any
+
+import orjson
+
+from helpers.models.calls import Call, Completion
+from helpers.models.endpoint.faults import Fault
+from helpers.models.endpoint.request import Settings
+from helpers.models.prices import Tariff, input_tokens, tokens_in
+from helpers.records import media_in
+
+_TEXT_FIELDS = ("content", "refusal", "reasoning_content", "reasoning")
+_BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
+_FINISH_REASONS = {"max_tokens": "length", "model_length": "length", "safety": "content_filter"}
+NOT_A_REPLY = Fault("passing", "the endpoint sent something other than a chat completion")
+
+
+def parse(content: bytes) -> Any:
+    """JSON, a stream of events joined into the same shape, or else the plain text."""
+    try:
+        return orjson.loads(content)
+    except orjson.JSONDecodeError:
+        text = content.decode("utf-8-sig", "replace")
+    events = re.findall(r"(?m)^data: ?(.*?)\r?$", text)
+    return _joined(events) if events else _lenient(text)
+
+
+def error_in(payload: Any) -> Any:
+    """The error that a reply with status 200 holds, if any."""
+    payload = payload[0] if isinstance(payload, list) and payload else payload
+    if not isinstance(payload, dict):
+        return None
+    return payload.get("error") or _choice(payload).get("error")
+
+
+def read_reply(
+    payload: Any, tariff: Tariff, call: Call | None, settings: Settings
+) -> Completion | Fault:
+    """`call` is None for a batch's result that the study no longer asks for."""
+    choice, quirks = _choice(payload), tariff.spec.quirks
+    finish = str(choice.get("finish_reason") or "").lower()
+    if finish in _BROKEN_OFF:
+        return Fault("passing", f"the reply was broken off ({finish})", maybe_billed=True)
+    finish = _FINISH_REASONS.get(finish, finish.split(":")[0])
+    message = _mapping(choice.get("message"))
+    has_text = any(message.get(name) is not None for name in _TEXT_FIELDS)
+    if not (has_text or finish in ("length", "content_filter") or (message and finish)):
+        return NOT_A_REPLY
+    refusal = _text(message.get("refusal"))
+    thoughts = (_text(message.get(name)) for name in (quirks.reasoning_field, *_TEXT_FIELDS[2:]))
+    completion = Completion(
+        response=_text(message.get("content")) or refusal,
+        finish_reason="refusal" if refusal else finish,
+        reasoning=next(filter(None, thoughts), ""),
+    )
+    notes = settings.notes + _count(completion, _mapping(payload.get("usage")), tariff, call)
+    if completion.reasoning:
+        ignored = [name for name in quirks.ignores_while_thinking if name in settings.sent]
+        notes += [f"{name} is ignored while the model thinks" for name in ignored]
+    completion.notes = "; ".join(notes)
+    return completion
+
+
+def _count(
+    completion: Completion, usage: dict[str, Any], tariff: Tariff, call: Call | None
+) -> list[str]:
+    """Fill in tokens and cost, and return notes on them."""
+    sent, received = _whole(usage.get("prompt_tokens")), _whole(usage.get("completion_tokens"))
+    if sent is not None and (total := _whole(usage.get("total_tokens"))):
+        received = max(received or 0, total - sent)  # some count thinking only in the total
+    completion.input_tokens, completion.output_tokens = sent, received
+    among, notes = _mapping(usage.get("prompt_tokens_details")), []
+    audio, cached = _whole(among.get("audio_tokens")), _whole(among.get("cached_tokens"))
+    if audio == 0 and call and any(media.kind == "audio" for media in media_in(call.messages)):
+        notes.append("the endpoint counted no audio tokens: it may not have heard the audio")
+    charged = usage.get("cost")
+    if isinstance(charged, int | float) and charged >= 0 and tariff.spec.input_price is None:
+        completion.cost_usd = float(charged)
+    elif tariff.is_known:
+        if sent is None or received is None:
+            notes.append("no token counts came: the cost is estimated")
+            sent = input_tokens(tariff.spec, call) if call else 0
+            received = tokens_in(completion.reasoning + completion.response)
+        completion.cost_usd = tariff.cost(sent, received, cached=cached or 0, audio=audio or 0)
+    return notes
+
+
+def _joined(events: list[str]) -> Any:
+    pieces: dict[str, list[str]] = {}
+    finish, usage, is_whole = None, None, False
+    for text in events:
+        event = _lenient(text)
+        if error_in(event):
+            return event
+        choice = _choice(event)
+        for name, piece in _mapping(choice.get("delta")).items():
+            if name in _TEXT_FIELDS and piece is not None:
+                pieces.setdefault(name, []).append(_text(piece))
+        finish = choice.get("finish_reason") or finish
+        usage = _mapping(event).get("usage") or usage
+        is_whole = is_whole or bool(finish) or text.strip() == "[DONE]"
+    message = {"role": "assistant", **{name: "".join(texts) for name, texts in pieces.items()}}
+    choice = {"message": message, "finish_reason": finish if is_whole else "abort"}
+    return {"choices": [choice], "usage": usage}
+
+
+def _lenient(text: str) -> Any:
+    try:
+        return json.loads(text, strict=False)  # takes NaN and half a surrogate pair
+    except (ValueError, RecursionError):
+        return text
+
+
+def _choice(payload: Any) -> dict[str, Any]:
+    choices = _mapping(payload).get("choices")
+    return _mapping(choices[0]) if isinstance(choices, list) and choices else {}
+
+
+def _mapping(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _whole(value: Any) -> int | None:
+    return int(value) if isinstance(value, int | float) and 0 <= value < 2**40 else None
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list):  # content in parts
+        return "".join(_text(_mapping(part).get("text")) for part in value)
+    return value if isinstance(value, str) else ""

@@ -1,0 +1,88 @@
+"""Which engine answers for a model: a local one or an endpoint, here or on a cluster.
+
+Imports are late: a reviewer who re-scores recordings needs none of them.
+"""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TYPE_CHECKING
+
+from helpers.extras import require_extra
+from helpers.model_spec import ModelSpec
+from helpers.models.budget import Budget
+from helpers.models.calls import Engine
+from helpers.models.modalities import prepare_media
+from helpers.records import Media
+
+if TYPE_CHECKING:
+    from helpers.models.cluster import Cluster
+
+
+class Engines:
+    def __init__(self, scheduler: str | None, budget: Budget) -> None:
+        self._scheduler, self._budget = scheduler, budget
+        self._cluster: Cluster | None = None
+        self._local: tuple[ModelSpec, Engine] | None = None
+        self._endpoints: dict[str, Engine] = {}  # kept for what they have learnt
+        self._prepared: set[str] = set()
+
+    def engine_for(self, spec: ModelSpec) -> Engine:
+        if not spec.is_local:
+            if (entry := spec.model_dump_json()) not in self._endpoints:
+                self._endpoints[entry] = self._endpoint(spec)
+            return self._endpoints[entry]
+        if cluster := self._connect():
+            from helpers.models.cluster import ClusterEngine
+
+            return ClusterEngine(cluster, spec)
+        if self._local is None or self._local[0].identity() != spec.identity():
+            self._local = None  # free one model's memory before the next is loaded
+            self._local = (spec, load_local(spec))
+        return self._local[1]
+
+    def prepare(self, media: Sequence[Media]) -> None:
+        """Fetch, make and check each file once."""
+        if not (fresh := {part.key: part for part in media if part.key not in self._prepared}):
+            return
+        if cluster := self._connect():
+            cluster.prepare(list(fresh.values()))
+        else:
+            parts, pool = list(fresh.values()), ThreadPoolExecutor(8)  # some are downloads
+            try:
+                for start in range(0, len(parts), 256):
+                    list(pool.map(prepare_media, parts[start : start + 256]))
+            finally:
+                pool.shutdown(cancel_futures=True)
+        self._prepared.update(fresh)
+
+    def close(self) -> None:
+        if self._cluster:
+            self._cluster.close()
+        self._cluster, self._local, self._endpoints = None, None, {}
+
+    def _endpoint(self, spec: ModelSpec) -> Engine:
+        from helpers.models.endpoint.engine import EndpointEngine
+        from helpers.models.endpoint.sender import HttpSender
+        from helpers.models.keys import find_key
+
+        if cluster := self._connect():
+            from helpers.models.cluster import ClusterSender
+
+            return EndpointEngine(spec, self._budget, partial(ClusterSender, cluster, spec))
+        return EndpointEngine(spec, self._budget, partial(HttpSender, spec, find_key(spec)))
+
+    def _connect(self) -> "Cluster | None":
+        if self._scheduler and not self._cluster:
+            require_extra("cluster", "A study with a `scheduler`")
+            from helpers.models.cluster import Cluster
+
+            self._cluster = Cluster(self._scheduler)
+        return self._cluster
+
+
+def load_local(spec: ModelSpec) -> Engine:
+    require_extra("local", f'Running "{spec.name}"')
+    from helpers.models.local import load_engine
+
+    return load_engine(spec)

@@ -1,0 +1,51 @@
+"""What a dry run finds that one model would be asked, and what that would cost."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from helpers.model_spec import ModelSpec
+from helpers.models.budget import dollars
+from helpers.models.calls import Call, Completion
+from helpers.models.prices import USUAL_OUTPUT_TOKENS, Tariff, input_tokens
+
+
+@dataclass
+class Forecast:
+    spec: ModelSpec
+    calls: int = 0
+    input_tokens: int = 0
+    limit: int = 0  # the highest token limit among the calls, or 0
+    stored: dict[str, int | None] = field(default_factory=dict)  # output tokens by key
+
+    def add(self, missing: Iterable[Call], stored: Iterable[tuple[str, Completion]]) -> None:
+        for call in missing:
+            self.calls += 1
+            self.input_tokens += input_tokens(self.spec, call)
+            self.limit = max(self.limit, call.max_tokens or self.spec.max_tokens or 0)
+        self.stored.update((key, completion.output_tokens) for key, completion in stored)
+
+    @property
+    def reply_tokens(self) -> int:
+        """The mean of this model's stored replies, or a guess where there is none."""
+        known = [tokens for tokens in self.stored.values() if tokens is not None]
+        guess = min(self.limit or USUAL_OUTPUT_TOKENS, USUAL_OUTPUT_TOKENS)
+        return round(sum(known) / len(known)) if known else guess
+
+    def cost(self, reply_tokens: int) -> float | None:
+        # Priced as one mean call, since some prices rise with the length of a call.
+        each = Tariff(self.spec).cost(round(self.input_tokens / self.calls), reply_tokens)
+        return None if each is None else each * self.calls
+
+    def __str__(self) -> str:
+        counts = (
+            f"{self.spec.name}: {self.calls:,} calls to make ({len(self.stored):,} stored), about "
+            f"{self.input_tokens:,} tokens in and {self.calls * self.reply_tokens:,} out"
+        )
+        if Tariff(self.spec).is_free:
+            return f"{counts}; no charge"
+        if (expected := self.cost(self.reply_tokens)) is None:
+            return f"{counts}; cost unknown: give input_price and output_price"
+        if self.limit <= self.reply_tokens:
+            return f"{counts}; about {dollars(expected)}"
+        most = dollars(self.cost(self.limit) or 0)
+        return f"{counts}; about {dollars(expected)}, or {most} if every reply fills max_tokens"

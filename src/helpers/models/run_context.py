@@ -1,0 +1,25 @@
+"""What the processes of one run share: its name, and where its .env files may lie."""
+
+import os
+import uuid
+from pathlib import Path
+
+_RUN, _FOLDERS = "REASONBOOK_RUN", "REASONBOOK_DOTENV_FOLDERS"
+
+
+def begin_run(study: Path) -> None:
+    """Call once for a command. Kernels started afterwards inherit it, and so share one budget."""
+    os.environ[_RUN] = uuid.uuid4().hex
+    os.environ[_FOLDERS] = os.pathsep.join([str(study.parent), str(Path.cwd())])
+
+
+def run_name() -> str | None:
+    return os.environ.get(_RUN)
+
+
+def dotenv_folders() -> list[Path]:
+    """Beside the study, then where the command was given, then the current folder."""
+    here = Path.cwd()
+    named = [Path(folder) for folder in os.environ.get(_FOLDERS, "").split(os.pathsep) if folder]
+    above = [folder.parent for folder in [here, here.parent] if folder.name == "notebooks"]
+    return list(dict.fromkeys([*named, here, *above]))
