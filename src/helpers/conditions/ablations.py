@@ -7,6 +7,7 @@ from dataclasses import replace
 from helpers.conditions.condition import Condition, Setting
 from helpers.conditions.examples import few_shot, without_examples
 from helpers.conditions.prompt import instruction, plain, question
+from helpers.conditions.templates import Templates
 from helpers.records import LETTERS, Item, Messages, assistant, user
 
 RETRIES = 5
@@ -17,8 +18,12 @@ def caption_only(item: Item, setting: Setting) -> Messages:
     return (question(replace(item, image=None), setting, preface=preface),)
 
 
+def caption_request(item: Item, templates: Templates) -> Messages:
+    return (user(item.image, templates.fill("caption_request", item)),)
+
+
 def write_captions(items: list[Item], setting: Setting) -> list[Item]:
-    asks = [(user(item.image, setting.templates.fill("caption_request", item)),) for item in items]
+    asks = [caption_request(item, setting.templates) for item in items]
     captions = setting.ask_role("captioner", items, asks)
     return [
         replace(item, caption=caption.strip())
@@ -36,6 +41,7 @@ def skill_guided(item: Item, setting: Setting) -> Messages:
 def swap_skills(items: list[Item], setting: Setting) -> list[Item]:
     """As many skills as the item has, drawn from those it does not have."""
     known = {skill for item in setting.benchmark.items for skill in item.skills}
+    known.update(setting.benchmark.extras.get("skill_names", ()))  # the same under any `limit`
     swapped = []
     for item in items:
         if others := sorted(known - set(item.skills)):

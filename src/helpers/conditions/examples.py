@@ -23,16 +23,37 @@ def examples_for(item: Item, setting: Setting, k: int) -> list[Item]:
 
 def without_examples(k: int) -> Callable[[list[Item], Setting], list[Item]]:
     def prepare(items: list[Item], setting: Setting) -> list[Item]:
-        def content(item: Item) -> tuple[object, ...]:
-            return item.context, item.question, item.options, item.image, item.audio
-
         return [
             item
             for item in items
-            if all(content(item) != content(example) for example in examples_for(item, setting, k))
+            if not any(_same_problem(item, example) for example in examples_for(item, setting, k))
         ]
 
     return prepare
+
+
+def _same_problem(first: Item, second: Item) -> bool:
+    """Copies may differ in case, spacing, the order of their options, or their distractors."""
+    if _stem(first) != _stem(second):
+        return False
+    if sorted(map(_plain, first.options)) == sorted(map(_plain, second.options)):
+        return True
+    return bool(_solutions(first) & _solutions(second))
+
+
+def _stem(item: Item) -> tuple[str, ...]:
+    seen = item.image.key if item.image else item.caption
+    heard = item.audio.key if item.audio else item.transcript
+    return _plain(item.context), _plain(item.question), seen, heard
+
+
+def _solutions(item: Item) -> set[str]:
+    forms = item.answer.split("/")
+    return set(map(_plain, map(item.option, forms) if item.options else forms))
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().split())
 
 
 def few_shot(k: int, *, with_media: bool = True) -> Callable[[Item, Setting], Messages]:
