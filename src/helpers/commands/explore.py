@@ -1,0 +1,86 @@
+"""`reasonbook explore`: JupyterLab, opened on the explorer of one study."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from helpers.workspace import BUNDLED, Workspace, find_notebooks
+
+_OPTIONS = (
+    "--LabApp.default_url=/lab/tree/explore_failures.ipynb",
+    "--ServerApp.answer_yes=True",  # one Ctrl-C stops it: labels are saved already
+    "--ServerApp.allow_root=True",  # as in most containers; it listens on loopback, with a token
+    "--LabApp.extension_manager=readonly",
+    "--LanguageServerManager.autodetect=False",
+)
+_SETTINGS = {
+    "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
+    # A cell that is taken off the page when scrolled away would stop its audio.
+    "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
+}
+
+
+def explore(study_path: Path, workspace: Workspace, jupyter_args: Sequence[str] = ()) -> int:
+    """Serve until stopped. `jupyter_args` go to JupyterLab, and win over our own options."""
+    folder = _copy_notebooks(study_path, workspace)
+    given = {argument.partition("=")[0] for argument in jupyter_args}
+    options = [option for option in _OPTIONS if option.partition("=")[0] not in given]
+    print(
+        "Opening JupyterLab. Choose Run > Run All Cells there; Ctrl-C here stops it.\n"
+        f"Labels are saved in {workspace.labels}",
+        flush=True,
+    )
+    command = [sys.executable, "-m", "jupyterlab", *options, *jupyter_args]
+    with subprocess.Popen(command, cwd=folder, env=_environment(study_path, workspace)) as server:
+        stops = (signal.SIGINT, signal.SIGTERM)
+        before = [signal.signal(stop, lambda *_: server.terminate()) for stop in stops]
+        try:
+            return server.wait()
+        finally:
+            for stop, handler in zip(stops, before, strict=True):
+                signal.signal(stop, handler)
+
+
+def _copy_notebooks(study_path: Path, workspace: Workspace) -> Path:
+    """JupyterLab saves outputs into what it opens, so it gets copies. Edits to a copy stay until
+    its source changes.
+    """
+    folder = workspace.build / "interactive"
+    folder.mkdir(parents=True, exist_ok=True)
+    homes = [BUNDLED / "notebooks", find_notebooks(study_path, workspace)]
+    sources = {path.name: path for home in homes for path in home.glob("interactive/*.ipynb")}
+    for name, source in sources.items():
+        copy = folder / name
+        if not copy.exists() or copy.stat().st_mtime < source.stat().st_mtime:
+            shutil.copyfile(source, copy)
+    return folder
+
+
+def _environment(study_path: Path, workspace: Workspace) -> dict[str, str]:
+    """Our kernel and settings come before the user's own, which stay untouched."""
+    home = workspace.build / "interactive" / ".jupyter"
+    kernel = {
+        "argv": [sys.executable, "-P", "-m", "ipykernel_launcher", "-f", "{connection_file}"],
+        "display_name": "Python 3 (reasonbook)",
+        "language": "python",
+    }
+    files = {"kernels/python3/kernel.json": kernel}
+    for name, content in {**files, "labconfig/default_setting_overrides.json": _SETTINGS}.items():
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / name).write_text(json.dumps(content), encoding="utf-8")
+    searched = {
+        name: os.pathsep.join(filter(None, [str(home), os.environ.get(name)]))
+        for name in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH")
+    }
+    return {
+        **os.environ,
+        **searched,
+        "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
+        "REASONBOOK_STUDY": str(study_path.resolve()),
+        "REASONBOOK_OUT": str(workspace.root.resolve()),
+    }
