@@ -15,6 +15,13 @@ forms:
   denies_condition: infers from an unmet condition that the result is missing | 由条件不成立推出结果不成立
   excludes_one: rejects one of two exclusive claims as the other holds | 由互斥两项之一成立推出另一项不成立
   denies_one: accepts one of two exclusive claims as the other fails | 由互斥两项之一不成立推出另一项成立
+  chain_forward: follows a chain of two rules from its start to its end | 顺着两条规则从起点推到终点
+  chain_backward: follows a chain of two rules backwards | 逆着两条规则从终点推到起点
+  shared_result: infers one condition from another that has the same result | 由一个条件推出结果相同的另一个条件
+  shared_condition: infers one result from another that has the same condition | 由一个结果推出条件相同的另一个结果
+observed: It turns out that $a, while $b. | 现已知$a，而$b。
+accounts: Which of these fits all the facts and would account for the finding that $a? | 以下哪项与全部事实相容，并且能解释为什么$a？
+leads: Then $a, and so $b. | 于是$a，进而$b。
 
 causal_claim:
   - Last year a $one introduced $measure. It then saw $result. A report credits $measure for this. | 某$one去年推行了$measure，随后$result。一份报告认为这是$measure的功劳。

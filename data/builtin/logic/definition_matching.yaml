@@ -10,6 +10,7 @@ two_of_three: "meets at least two of these conditions: it $a, it $b, it $c | 在
 over: more than $n | 超过$n
 at_least: at least $n | 至少$n
 under: fewer than $n | 不足$n
+lastly: $a and $b | $a，$b
 case: One that $clauses. | $clauses。
 which_is: Which of these is a "$term"? | 根据定义，下列哪个$noun属于“$term”？
 which_is_not: Which of these is NOT a "$term"? | 根据定义，下列哪个$noun不属于“$term”？
@@ -20,7 +21,7 @@ numbered: ($n) it $condition | ($n)$condition
 meets_none: A "$term" meets none of them. | “$term”一项也不满足。
 meets_all: A "$term" meets them all. | “$term”满足全部标准。
 meets_only: A "$term" meets only $met. | “$term”只满足$met。
-which_term: What is this $noun called? $case | 某$noun$case它属于哪一类？
+which_term: What is the term for a $noun that $case? | 某$noun$case，它属于哪一类？
 this_does: So does this case. | 本例正是如此。
 labels: gold; silver; blue; green; red; white; purple; bronze | 金级; 银级; 蓝标; 绿标; 红标; 白标; 紫标; 铜级
 domains:

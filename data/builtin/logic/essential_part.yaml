@@ -35,3 +35,9 @@ wholes:
   - chair; seat; arms; cushion; wheels; wood; headrest | 椅子; 椅面; 扶手; 垫; 滚轮; 木质框架; 头枕
   - story; events; dialogue; moral; rhyme; villain; pictures | 故事; 情节; 寓意; 韵; 反派人物; 插图; 大团圆
   - journey; movement; ticket; luggage; map; passport; companions | 旅行; 移动; 票; 行李; 地图; 护照; 同行者
+example_wholes:
+  - ladder; rungs; hooks; paint; hinges; rope; rubber feet | 梯子; 踏级; 挂钩; 漆; 铰链; 绳索; 橡胶脚垫
+  - team; members; mascot; coach; flag; sponsor; uniforms | 团队; 成员; 吉祥物; 教练; 旗; 赞助商; 统一服装
+  - house; roof; garage; porch; lift; chimney; cellar | 房屋; 屋顶; 车库; 门廊; 电梯; 院; 地下室
+  - comb; teeth; handle; case; mirror; pattern; hole | 梳子; 梳齿; 柄; 套子; 小镜子; 花纹; 挂孔
+  - soup; liquid; meat; noodles; pepper; cream; vegetables | 汤; 水分; 肉; 面条; 胡椒粉; 奶油; 蔬菜

@@ -59,21 +59,21 @@ beats:
   - opening: $name, a police officer, reviews three break-ins. | 民警$name在分析三起盗窃案。
     case: a $a $b, $c | $c，$b的$a
     features:
-      - pharmacy; jeweller's; phone shop | 药店; 珠宝店; 手机店
-      - by the river; near the station; in the old town | 河边; 车站附近; 老城区
-      - at dawn; at noon; at midnight | 清晨; 中午; 午夜
+      - pharmacy; jeweller's; phone shop; bakery | 药店; 珠宝店; 手机店; 面包店
+      - by the river; near the station; in the old town; by the park | 河边; 车站附近; 老城区; 公园旁
+      - at dawn; at noon; at midnight; at dusk | 清晨; 中午; 午夜; 傍晚
   - opening: $name, an inspector, reviews three batches that failed. | 质检员$name在分析三批不合格产品。
     case: $a from $b, made on the $c | $b$c生产的$a
     features:
-      - valves; hinges; springs | 阀门; 铰链; 弹簧
-      - the north plant; the south plant; the new plant | 北厂; 南厂; 新厂区
-      - day shift; night shift; weekend shift | 白班; 夜班; 周末班
+      - valves; hinges; springs; bolts | 阀门; 铰链; 弹簧; 螺栓
+      - the north plant; the south plant; the new plant; the old plant | 北厂; 南厂; 新厂区; 老厂区
+      - day shift; night shift; weekend shift; holiday shift | 白班; 夜班; 周末班; 假日班
   - opening: $name, an auditor, reviews three false expense claims. | 审计员$name在分析三笔虚假报销。
     case: a $a bill from $b, paid $c | $b$c支付的$a
     features:
-      - taxi; hotel; restaurant | 车费; 住宿费; 餐费
-      - sales; research; marketing | 销售部; 研发部; 市场部
-      - in cash; by card; by transfer | 用现金; 刷卡; 转账
+      - taxi; hotel; restaurant; printing | 车费; 住宿费; 餐费; 印刷费
+      - sales; research; marketing; legal | 销售部; 研发部; 市场部; 法务部
+      - in cash; by card; by transfer; by cheque | 用现金; 刷卡; 转账; 用支票
 
 manual: A $machine has one fault. Its manual lists all the signs of each. | 一台$machine出了一处故障，手册列出了每种故障的全部征兆。
 causes: $fault causes $signs. | $fault会引起$signs。

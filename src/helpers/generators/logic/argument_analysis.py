@@ -15,6 +15,13 @@ FORMS: dict[str, list[Statement]] = {
     "excludes_one": [("not_both", (1, 2)), fact(1), fact(-2)],
     "denies_one": [("not_both", (1, 2)), fact(-1), fact(2)],
 }
+# For the top rung: two rules each, told apart only by how they link up.
+LONG_FORMS: dict[str, list[Statement]] = {
+    "chain_forward": [("if", (1, 2)), ("if", (2, 3)), fact(1), fact(3)],
+    "chain_backward": [("if", (1, 2)), ("if", (2, 3)), fact(3), fact(1)],
+    "shared_result": [("if", (1, 2)), ("if", (3, 2)), fact(1), fact(3)],
+    "shared_condition": [("if", (2, 1)), ("if", (2, 3)), fact(1), fact(3)],
+}
 
 
 def _argue(statements: list[Statement], scene: Scene, w: Writer) -> str:
@@ -50,17 +57,18 @@ def assumption(w: Writer) -> Draft:
 
 
 def parallel(w: Writer) -> Draft:
-    names = w.shuffled(FORMS)
+    forms = LONG_FORMS if w.rung == 5 else FORMS
+    names = w.shuffled(forms)
     scene, other = logic.draw_scene(w), logic.draw_scene(w)
-    meanings = {_argue(FORMS[name], w.shuffled(other), w): FORMS[name] for name in names}
+    meanings = {_argue(forms[name], w.shuffled(other), w): forms[name] for name in names}
     right, *wrong = meanings
     return Draft(
-        _argue(FORMS[names[0]], scene, w),
+        _argue(forms[names[0]], scene, w),
         w.say("parallel"),
         right,
         wrong,
         w.say("same_form", form=w["forms"][names[0]]),
-        formal={"argument": FORMS[names[0]]},
+        formal={"argument": forms[names[0]]},
         meanings=meanings,
     )
 
@@ -77,6 +85,29 @@ def method(w: Writer) -> Draft:
         wrong,
         w.passage(w.say("compare_steps"), right),
         formal={"argument": argument},
+        meanings=meanings,
+    )
+
+
+def hypothesis(w: Writer) -> Draft:
+    """Atoms 1 to 4 are suspects, 5 lies between, and 6 was observed while 7 was not."""
+    decoys = [[(2, 6), (2, 7)], [(6, 3)], [(4, w.rng.choice([7, -5]))], [(5, 3)], [(4, 5), (4, 7)]]
+    links = [(1, 5), (5, 6)]
+    links += [link for decoy in w.rng.sample(decoys, w.by_rung(1, 1, 2, 2, 3)) for link in decoy]
+    rules = w.shuffled(logic.implication(*link, w) for link in dict.fromkeys(links))
+    observed = [fact(6), fact(-7)]
+    scene = logic.draw_scene(w)
+    suspects = [1, *w.shuffled([2, 3, 4])]
+    meanings = dict(zip(logic.sentences(map(fact, suspects), scene, w), suspects, strict=True))
+    right, *wrong = meanings
+    seen, unseen, between = (logic.clause(s, scene, w) for s in [*observed, fact(5)])
+    return Draft(
+        w.passage(*logic.sentences(rules, scene, w), w.say("observed", a=seen, b=unseen)),
+        w.say("accounts", a=seen),
+        right,
+        wrong,
+        w.passage(right, w.say("leads", a=between, b=seen)),
+        formal={"premises": rules, "observed": observed},
         meanings=meanings,
     )
 
@@ -106,9 +137,10 @@ def explanation(w: Writer) -> Draft:
 
 
 STRUCTURES = (
-    Structure("assumption", assumption, "deductive", (1, 2, 3, 4, 5), most=5),
-    Structure("explanation", explanation, "abductive", (1, 2, 3), proved=False, most=4),
-    Structure("cause", cause, "inductive", (2, 3, 4), proved=False, most=5),
-    Structure("method", method, "deductive", (4, 5), most=4),
+    Structure("assumption", assumption, "deductive", (1, 3, 4, 5), most=5),
+    Structure("explanation", explanation, "abductive", (1, 2), proved=False, most=4),
+    Structure("cause", cause, "inductive", (2, 3), proved=False, most=5),
+    Structure("hypothesis", hypothesis, "abductive", (3, 4, 5), most=4),
+    Structure("method", method, "deductive", (2, 3), most=4),
     Structure("parallel", parallel, "analogical", (4, 5), most=4),
 )

@@ -9,7 +9,7 @@ from helpers.generators.logic.drafts import Draft, Structure, Writer
 def _invented(w: Writer, count: int) -> list[str]:
     """Syllables that all differ in their first letter, so that a compound splits in one way."""
     openings = w.rng.sample("bdfgklmnprstvz", count)
-    return [opening + w.rng.choice("aeiou") + w.rng.choice("klmnrs") for opening in openings]
+    return [opening + w.rng.choice("aeiou") + w.rng.choice("kvz") for opening in openings]
 
 
 def phrasebook(w: Writer) -> Draft:

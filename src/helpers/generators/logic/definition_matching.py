@@ -50,7 +50,8 @@ class _Domain:
                 is_high = meets != (test == "under")
                 values.append(lowest_high + slack if is_high else lowest_high - 1 - slack)
         clauses = [fill(f["says"], x=x) for f, x in zip(self.features, values, strict=True)]
-        return self.w.say("case", clauses=self.w["pause"].join(clauses)), values
+        head = self.w["pause"].join(clauses[:-1])
+        return self.w.say("lastly", a=head, b=clauses[-1]) if head else clauses[0], values
 
 
 def which_case(w: Writer) -> Draft:
@@ -66,7 +67,7 @@ def which_case(w: Writer) -> Draft:
     for met in w.shuffled(product([True, False], repeat=count)):
         cases[any(all(met[at] == need for at, need in way.items()) for way in shape)].append(met)
     chosen = [cases[fits][0], *(cases[not fits] * 8)[:8]]
-    meanings = dict(map(domain.case, chosen))
+    meanings = {w.say("case", clauses=text): values for text, values in map(domain.case, chosen)}
     right, *wrong = meanings
     term = fill(domain.words["term"], label=term)
     rule = w.say(name, **domain.conditions())

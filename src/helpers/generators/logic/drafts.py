@@ -34,6 +34,7 @@ class Writer:
     rung: int
     options: int
     rng: random.Random
+    is_example: bool = False
 
     def __getitem__(self, key: str) -> Any:
         """An entry of the format's file in data/builtin/logic, or else of common.yaml."""

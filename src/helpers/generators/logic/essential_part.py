@@ -3,18 +3,22 @@
 from helpers.generators.logic.drafts import Draft, Structure, Writer
 
 
+def _wholes(w: Writer, count: int) -> list[list[str]]:
+    return w.some("example_wholes" if w.is_example else "wholes", count)
+
+
 def _why(w: Writer, whole: str, part: str) -> str:
     return w.say("why", whole=whole, part=part)
 
 
 def part(w: Writer) -> Draft:
-    whole, needed, *optional = w.pick("wholes")
+    whole, needed, *optional = _wholes(w, 1)[0]
     wrong = w.shuffled(w["strangers"] if w.rung == 1 else optional)
     return Draft("", w.say("which_part", whole=whole), needed, wrong, _why(w, whole, needed))
 
 
 def analogy(w: Writer) -> Draft:
-    (whole, needed, *optional), (model, model_part, *_) = w.some("wholes", 2)
+    (whole, needed, *optional), (model, model_part, *_) = _wholes(w, 2)
     return Draft(
         w.say("model_pair", whole=model, part=model_part),
         w.say("same_way", whole=whole),
@@ -25,13 +29,13 @@ def analogy(w: Writer) -> Draft:
 
 
 def sound_pair(w: Writer) -> Draft:
-    (whole, needed, *_), *others = w.some("wholes", 10)
+    (whole, needed, *_), *others = _wholes(w, 10)
     wrong = [f"{other[0]}–{w.rng.choice(other[2:])}" for other in others]
     return Draft("", w.say("which_pair"), f"{whole}–{needed}", wrong, _why(w, whole, needed))
 
 
 def unsound_pair(w: Writer) -> Draft:
-    (whole, _, *optional), *others = w.some("wholes", 10)
+    (whole, _, *optional), *others = _wholes(w, 10)
     extra = w.rng.choice(optional)
     wrong = [f"{other[0]}–{other[1]}" for other in others]
     reasoning = w.say("why_not", whole=whole, part=extra)

@@ -21,7 +21,7 @@ def _series(w: Writer) -> tuple[list[int], str]:
         )
     )
     if w.rung == 1:
-        step = w.rng.choice([1, 1, 2, 10])
+        start, step = draw(14, 60), w.rng.choice([1, 1, 2, 10])
     if rule == "sums":
         terms = [start, start + step]
         while len(terms) < 7:

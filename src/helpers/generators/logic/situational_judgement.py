@@ -41,7 +41,7 @@ def procedure(w: Writer) -> Draft:
         w.passage(
             w.say("follows", name=name, job=desk["job"]),
             *lines,
-            w.say("now", signs=joined(present)),
+            w.say("now", signs=w["pause"].join(signs[at] for at in present)),
         ),
         w.say("should", name=name),
         w.sentence(actions[applies]),
@@ -58,10 +58,10 @@ def pattern(w: Writer) -> Draft | None:
     shared = sorted(w.rng.sample(range(3), w.by_rung(1, 1, 1, 2, 2)))
     # Past cases agree in the shared features, and in no other.
     columns = [
-        [0] * 3 if at in shared else w.shuffled([0, 1, w.rng.randrange(3)]) for at in range(3)
+        [0] * 3 if at in shared else w.shuffled([0, 1, w.rng.randrange(4)]) for at in range(3)
     ]
     past = list(zip(*columns, strict=True))
-    fresh = [case for case in w.shuffled(product(range(3), repeat=3)) if case not in past]
+    fresh = [case for case in w.shuffled(product(range(4), repeat=3)) if case not in past]
     fitting = [case for case in fresh if not any(case[at] for at in shared)]
     rivals = [case for case in fresh if case not in fitting]
 
@@ -69,7 +69,7 @@ def pattern(w: Writer) -> Draft | None:
         a, b, c = (values[at][value] for at, value in enumerate(case))
         return w.sentence(fill(beat["case"], a=a, b=b, c=c))
 
-    if not fitting:
+    if len(set(past)) < len(past):
         return None
     meanings = {word(case): case for case in [fitting[0], *rivals[:10]]}
     right, *wrong = meanings
