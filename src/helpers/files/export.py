@@ -54,4 +54,6 @@ def _record(item: Item, path: Path, copy_media: bool) -> dict[str, Any]:
         for field in fields(item)
         if (value := getattr(item, field.name)) is not False and value not in (None, "", (), {})
     }
+    if "task" in record:  # in users' files a column of that name is a grouping
+        record["prompt_task"] = record.pop("task")
     return record | ({"media_keys": keys} if keys else {})

@@ -1,0 +1,11 @@
+"""How large a user's file may be. Each limit is far above real use, and is checked early."""
+
+FILE_BYTES = 8_000_000_000  # of a file that is read a row at a time
+WHOLE_BYTES = 1_000_000_000  # of a JSON document, or of what a workbook or a log entry unpacks to
+LINE_BYTES = 64_000_000
+CELL_CHARACTERS = 10_000_000
+ROWS = 20_000_000
+COLUMNS = 2_000
+SHEET_CELLS = 50_000_000
+NESTING = 100
+ROWS_ABOVE_HEADER = 50
