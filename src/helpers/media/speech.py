@@ -1,6 +1,7 @@
 """Text as speech: by Piper, by espeak-ng, or by any OpenAI-compatible speech endpoint."""
 
 import io
+import json
 import os
 import re
 import shutil
@@ -97,8 +98,6 @@ def _piper_voice(name: str) -> Any:
             "or write espeak:LANGUAGE."
         )
     require_extra("speech", "Making speech")
-    import json
-
     import onnxruntime
     from huggingface_hub import hf_hub_download
     from piper import PiperConfig, PiperVoice
@@ -136,18 +135,22 @@ def _by_endpoint(text: str, voice: SpeechEndpoint, path: Path) -> None:
     import openai
     import soundfile
 
-    key = os.environ.get(voice.api_key_env, "").strip() if voice.api_key_env else "no-key-needed"
-    if not key:
-        raise UserError(f"The voice {voice} needs an API key: set {voice.api_key_env}.")
+    from helpers.model_spec import ModelSpec
+    from helpers.models.endpoint.client import open_client
+    from helpers.models.keys import find_key, without_key
+
+    spec = ModelSpec(
+        name=voice.model, model=voice.model, base_url=voice.base_url, api_key_env=voice.api_key_env
+    )
     try:
-        with openai.OpenAI(base_url=voice.base_url, api_key=key, timeout=120) as client:
+        with open_client(spec).with_options(max_retries=2) as client:
             sound = client.audio.speech.create(
                 model=voice.model, voice=voice.voice, input=text, response_format="wav"
             )
         # Written anew: a streamed wav has no length in its header, and some servers send mp3.
         samples, rate = soundfile.read(io.BytesIO(sound.content))
     except openai.OpenAIError as error:
-        cause = str(error).replace(key, "[key]")[:300]
+        cause = without_key(str(error), find_key(spec))[:300]
         raise UserError(f"The voice {voice} failed: {cause}") from None
     except soundfile.SoundFileError:
         raise UserError(f"The voice {voice} sent something other than audio.") from None

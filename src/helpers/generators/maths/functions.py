@@ -56,7 +56,7 @@ FAMILIES = (
         1,
         Words(
             "The inputs 3, 5 and 7 give {at_3}, {at_5} and {at_7}.",
-            "The input is {x}.",
+            "The input number is {x}.",
             "What is the output for that input?",
             "The row for the input {x} has the output {answer}.",
         ),
@@ -86,7 +86,7 @@ FAMILIES = (
         2,
         Words(
             "A line has height {first} at 0 and height {second} at 1.",
-            "The input is {x}.",
+            "The input number is {x}.",
             "Find the line's height at that input.",
             "The slope is {second} - {first}, so at {x} the line has reached {answer}.",
         ),

@@ -6,13 +6,12 @@ from helpers.generators.maths.family import Family, Words, distinct, each
 from helpers.generators.maths.scene import Scene, arc, around
 
 
-def _areas(scene: Scene, circle: int, square: int, triangle: int) -> None:
-    scene.circle((135, 140), 100)
-    scene.label((135, 140), circle, 72)
-    scene.box((290, 50), 180, 180)
-    scene.label((380, 140), square, 72)
-    scene.shape([(256, 262), (396, 478), (116, 478)])
-    scene.label((256, 412), triangle, 72)
+def _areas(scene: Scene, **areas: int) -> None:
+    scene.circle((92, 96), 60)
+    scene.box((36, 200), 112, 112)
+    scene.shape([(92, 356), (156, 472), (28, 472)])
+    for y, (shape, area) in zip((96, 256, 416), areas.items(), strict=True):
+        scene.label((330, y), f"{shape}: {area}", 50)
 
 
 def _polygons(scene: Scene, red: int, blue: int) -> None:
@@ -57,10 +56,10 @@ FAMILIES = (
         "written-area",
         1,
         Words(
-            "The circle says {circle}, the square {square}, the triangle {triangle}.",
+            "The circle has area {circle}, the square {square}, the triangle {triangle}.",
             "Look at the {shape}.",
-            "What area is written in that shape?",
-            "The {shape} is meant, and {answer} is written in it.",
+            "What is the area of that shape?",
+            "The {shape} is meant, and its area is given as {answer}.",
         ),
         _areas,
         lambda shape, **areas: areas[shape],
@@ -86,7 +85,7 @@ FAMILIES = (
         2,
         Words(
             "A triangle has angles of {left} degrees, x, and one with a dot.",
-            "The angle with the dot is {dotted} degrees.",
+            "The dotted angle is {dotted} degrees.",
             "Find x in degrees.",
             "A triangle's angles sum to 180, so x = 180 - {left} - {dotted} = {answer}.",
         ),

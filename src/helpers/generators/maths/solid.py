@@ -47,9 +47,9 @@ def _two_solids(scene: Scene, red: str, blue: str) -> None:
 
 
 def _volumes(scene: Scene, **volumes: int) -> None:
-    for x, (kind, volume) in zip((96, 262, 420), volumes.items(), strict=True):
-        _solid(scene, kind, (x, 205), 80)
-        scene.label((x, 355), volume, 68)
+    for y, (kind, volume) in zip((92, 256, 420), volumes.items(), strict=True):
+        _solid(scene, kind, (88, y), 64)
+        scene.label((325, y), f"{kind}: {volume}", 50)
 
 
 def _box(scene: Scene, length: int, width: int) -> None:
@@ -91,10 +91,10 @@ FAMILIES = (
         "written-volume",
         1,
         Words(
-            "The cube says {cube}, the cylinder {cylinder}, the cone {cone}.",
+            "The cube has volume {cube}, the cylinder {cylinder}, the cone {cone}.",
             "Look at the {solid}.",
-            "What volume is written under that solid?",
-            "The {solid} is meant, and {answer} is written under it.",
+            "What is the volume of that solid?",
+            "The {solid} is meant, and its volume is given as {answer}.",
         ),
         _volumes,
         lambda solid, **volumes: volumes[solid],
