@@ -2,78 +2,118 @@
 
 import io
 import warnings
+from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageCms
 
 from helpers.errors import UserError
 from helpers.records import Media
 
 LONGEST_SIDE = 2048  # providers shrink anything larger themselves
 MOST_PIXELS = 150_000_000
-MOST_BYTES = 4_000_000  # under the smallest provider limit, once in base64
+MOST_BYTES = 3_700_000  # under the smallest provider limit of 5 MB, once in base64
+_UPRIGHT = {  # by EXIF orientation
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+
+
+class _Decoded(NamedTuple):
+    picture: Image.Image
+    fit_as: str | None  # the file's MIME type, if the file needed no conversion
 
 
 def open_image(media: Media) -> Image.Image:
-    image = _flatten(ImageOps.exif_transpose(_decode(media)))
-    image.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Image.Resampling.LANCZOS)
-    return image
-
-
-def image_bytes(media: Media) -> tuple[str, bytes]:
-    """The MIME type and bytes to send. A file that needs no conversion goes as it is."""
-    path, original = media.locate(), _decode(media)
-    if (
-        original.format in ("PNG", "JPEG")
-        and original.mode in ("RGB", "L")
-        and not original.has_transparency_data
-        and original.getexif().get(ExifTags.Base.Orientation, 1) == 1
-        and max(original.size) <= LONGEST_SIDE
-        and path.stat().st_size <= MOST_BYTES
-    ):
-        return f"image/{original.format.lower()}", path.read_bytes()
-    image = open_image(media)
-    image.save(buffer := io.BytesIO(), "PNG")
-    if buffer.tell() <= MOST_BYTES:
-        return "image/png", buffer.getvalue()
-    image.save(buffer := io.BytesIO(), "JPEG", quality=90)
-    return "image/jpeg", buffer.getvalue()
+    return _decode(media).picture
 
 
 def check_image(media: Media) -> None:
     _decode(media)
 
 
-def _decode(media: Media) -> Image.Image:
+def image_bytes(media: Media) -> tuple[str, bytes]:
+    """The MIME type and bytes to send. A file that needs no conversion goes as it is."""
+    path, (picture, fit_as) = media.locate(), _decode(media)
+    if fit_as and path.stat().st_size <= MOST_BYTES:
+        return fit_as, path.read_bytes()
+    picture.save(buffer := io.BytesIO(), "PNG")
+    if buffer.tell() <= MOST_BYTES:
+        return "image/png", buffer.getvalue()
+    for quality in (90, 75, 50):
+        picture.save(buffer := io.BytesIO(), "JPEG", quality=quality)
+        if buffer.tell() <= MOST_BYTES:
+            break
+    return "image/jpeg", buffer.getvalue()
+
+
+def _decode(media: Media) -> _Decoded:
     path = media.locate()
     too_large = f"{media.name}: the image has over {MOST_PIXELS:,} pixels. Save it smaller."
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
             if image.width * image.height > MOST_PIXELS:
                 raise UserError(too_large)
-            image.load()
-            return image
+            image.load()  # this turns a TIFF upright, and drops its tag
+            turn = _UPRIGHT.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+            picture = _opaque(_eight_bit(_from_print_colours(image)), media.name)
     except Image.DecompressionBombError:
         raise UserError(too_large) from None
-    except (OSError, ValueError, SyntaxError) as error:
+    except UserError:
+        raise
+    except Exception as error:  # each of Pillow's decoders fails in its own way
+        cause = "unknown format" if isinstance(error, Image.UnidentifiedImageError) else error
         raise UserError(
-            f"{media.name}: not a readable image ({error}). Save it as PNG or JPEG."
+            f"{media.name}: not a readable image ({cause}). Save it as PNG or JPEG."
         ) from None
+    picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Image.Resampling.LANCZOS)
+    picture.info = {}  # the file's tags and profile no longer describe these pixels
+    is_plain = image.mode in ("RGB", "L") and not image.has_transparency_data and turn is None
+    is_fit = is_plain and image.format in ("PNG", "JPEG") and picture.size == image.size
+    return _Decoded(
+        picture if turn is None else picture.transpose(turn),
+        f"image/{str(image.format).lower()}" if is_fit else None,
+    )
 
 
-def _flatten(image: Image.Image) -> Image.Image:
-    if image.mode.startswith("I") or image.mode == "F":
-        # Pillow would clip deep greys to white.
-        values = np.asarray(image, dtype=np.float64)
-        full = 65535 if image.mode.startswith("I;16") or values.max() > 255 else 255
-        full = 1 if image.mode == "F" and values.max() <= 1 else full
-        image = Image.fromarray((values / full * 255).round().clip(0, 255).astype(np.uint8))
+def _from_print_colours(image: Image.Image) -> Image.Image:
+    """CMYK by its own colour profile. Without a usable one, Pillow's plain formula follows."""
+    if image.mode == "CMYK" and (profile := image.info.get("icc_profile")):
+        with suppress(ImageCms.PyCMSError):
+            screen = ImageCms.createProfile("sRGB")
+            converted = ImageCms.profileToProfile(
+                image, io.BytesIO(profile), screen, outputMode="RGB"
+            )
+            return converted or image
+    return image
+
+
+def _eight_bit(image: Image.Image) -> Image.Image:
+    """Pillow would clip deep greys to white."""
+    if not image.mode.startswith(("I", "F")):
+        return image
+    values = np.nan_to_num(np.asarray(image, dtype=np.float32), posinf=0, neginf=0)
+    scales = [65535] if image.mode.startswith("I;16") else [1, 255, 65535]
+    full = next((scale for scale in scales if values.max() <= scale), values.max())
+    return Image.fromarray((values / full * 255).round().clip(0, 255).astype(np.uint8))
+
+
+def _opaque(image: Image.Image, name: str) -> Image.Image:
+    """On white, unless all the ink is white too. Dropping the alpha would often leave black."""
     if not image.has_transparency_data:
         return image.convert("RGB")
     layer = image.convert("RGBA")
-    grey, alpha = np.asarray(layer.convert("L")), np.asarray(layer.getchannel("A"))
-    all_ink_is_white = (
-        (alpha < 128).any() and (alpha >= 128).any() and grey[alpha >= 128].min() > 230
-    )
-    paper = Image.new("RGBA", layer.size, "black" if all_ink_is_white else "white")
-    return Image.alpha_composite(paper, layer).convert("RGB")
+    alpha = np.asarray(layer.getchannel("A"))
+    if not alpha.any():
+        raise UserError(f"{name}: the image is wholly transparent. Export it again.")
+    ink = alpha > alpha.max() // 2
+    is_white = not ink.all() and np.asarray(layer.convert("L"))[ink].min() > 230
+    paper = Image.new("RGB", layer.size, "black" if is_white else "white")
+    paper.paste(layer, mask=layer)
+    return paper
