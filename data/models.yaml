@@ -40,3 +40,12 @@ whisper-base:
   model: openai/whisper-base
   revision: e37978b90ca9030d5170a5c07aadb050351a65bb
   modalities: [audio]
+
+# Hosted models need their provider's key. Any other is `{provider: NAME, model: ID}` in a study.
+
+gpt-4o: {provider: openai, model: gpt-4o}
+gpt-4o-mini: {provider: openai, model: gpt-4o-mini}
+o3: {provider: openai, model: o3}
+o4-mini: {provider: openai, model: o4-mini}
+gemini-2.5-pro: {provider: gemini, model: gemini-2.5-pro}
+gemini-2.5-flash: {provider: gemini, model: gemini-2.5-flash}

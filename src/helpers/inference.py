@@ -1,7 +1,9 @@
 """Items x models x conditions x repeats (x turns): every reply that a study calls for."""
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from helpers.conditions import Setting, find_condition
 from helpers.conditions.templates import Templates
@@ -88,7 +90,7 @@ def _plan(
     """Every first turn, checked before any is asked, in the order of the study's models."""
     plans = []
     opened: dict[tuple[object, ...], list[Thread]] = {}  # models that are asked alike share these
-    for (name, model), repeats in _grid(runner.study).items():
+    for (name, model), conditions in _grid(runner.study).items():
         if name not in benchmarks:
             continue
         benchmark, spec = benchmarks[name], runner.study.model(model)
@@ -98,11 +100,11 @@ def _plan(
         setting = Setting(benchmark, templates, _role_asker(runner, name), spec.answer_format)
         manner = {"is_local": spec.is_local, "samples": bool(spec.temperature)}
         threads = []
-        for condition, count in repeats.items():
-            alike = (name, condition, count, spec.answer_format, *manner.values())
+        for condition, limits in conditions.items():
+            alike = (name, condition, limits, spec.answer_format, *manner.values())
             if alike not in opened:
                 opened[alike] = open_threads(
-                    find_condition(condition), setting, count, collected.skipped, **manner
+                    find_condition(condition), setting, limits, collected.skipped, **manner
                 )
                 collected.media |= {
                     m.key: m for thread in opened[alike] for m in media_in(thread.call.messages)
@@ -118,16 +120,21 @@ def _first_calls(threads: list[Thread]) -> list[Call]:
     return [thread.call for thread in threads if not thread.failure]
 
 
-def _grid(study: Study) -> dict[tuple[str, str], dict[str, int]]:
-    """(benchmark, model) -> condition -> repeats. Where runs overlap, the larger count holds."""
-    grid: dict[tuple[str, str], dict[str, int]] = {}
+def _grid(study: Study) -> dict[tuple[str, str], dict[str, tuple[int, ...]]]:
+    """(benchmark, model) -> condition -> for each repeat, how many of the first items it takes.
+
+    Where runs overlap, all that either asks for is asked, once.
+    """
+    grid: dict[tuple[str, str], dict[str, tuple[int, ...]]] = {}
     for run in study.all_runs():
+        own = [run.limit or sys.maxsize] * run.repeats
         for condition in run.conditions:
             find_condition(condition)
             for benchmark in run.benchmarks:
                 for model in run.models:
-                    repeats = grid.setdefault((benchmark, model), {})
-                    repeats[condition] = max(run.repeats, repeats.get(condition, 0))
+                    limits = grid.setdefault((benchmark, model), {})
+                    both = zip_longest(own, limits.get(condition, ()), fillvalue=0)
+                    limits[condition] = tuple(map(max, both))
     return grid
 
 

@@ -36,36 +36,41 @@ class Thread:
 def open_threads(
     condition: Condition,
     setting: Setting,
-    repeats: int,
+    limits: tuple[int, ...],
     skipped: list[str],
     *,
     is_local: bool,
     samples: bool,
 ) -> list[Thread]:
-    """`samples` says that the model has a temperature of its own."""
+    """`limits` has, for each repeat, how many of the benchmark's first items it takes.
+
+    `samples` says that the model has a temperature of its own.
+    """
     benchmark = setting.benchmark
     setting = replace(setting, answer_format=condition.answer_format or setting.answer_format)
-    fit = [item for item in benchmark.items if all(map(item.has, condition.needs))]
-    if lacking := len(benchmark.items) - len(fit):
+    items = benchmark.items[: max(limits)]
+    fit = [item for item in items if all(map(item.has, condition.needs))]
+    if lacking := len(items) - len(fit):
         needs = " and ".join(condition.needs)
         skipped.append(
             f"{condition.name} needs {needs}, which {lacking} of the "
-            f"{len(benchmark.items)} items of {benchmark.name} lack."
+            f"{len(items)} items of {benchmark.name} lack."
         )
-    originals = {item.id: item for item in fit}
+    places = {item.id: place for place, item in enumerate(items)}
     temperature = None if samples else condition.temperature
     threads = []
     for shown in condition.prepare(fit, setting) if condition.prepare and fit else fit:
         answer_format = setting.format_for(shown)
         messages = condition.build(shown, setting)
         prompt = messages_json(messages).decode()
-        for repeat in range(repeats):
+        place = places[shown.id]
+        for repeat in (repeat for repeat, limit in enumerate(limits) if place < limit):
             call = Call(messages, benchmark.name, shown.id, condition.name, repeat, 0, temperature)
             if answer_format == "json":
                 call = replace(call, json_answer=True)
             elif answer_format == "brief" and is_local:
                 call = as_brief(call, _LETTER if shown.options else _FIRST_LINE)
-            threads.append(Thread(originals[shown.id], shown, condition, setting, call, prompt))
+            threads.append(Thread(items[place], shown, condition, setting, call, prompt))
     return threads
 
 

@@ -1,15 +1,13 @@
 """The runner: looks each call up in the store, and makes only those that are missing."""
 
-import sys
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
-from tqdm import tqdm
 
 from helpers.model_spec import ModelSpec
 from helpers.models.budget import Budget
@@ -18,6 +16,7 @@ from helpers.models.engines import Engines
 from helpers.models.forecast import Forecast
 from helpers.models.modalities import check_modalities
 from helpers.models.preflight import check_endpoint, retirement
+from helpers.models.progress import Progress
 from helpers.models.run_context import run_name
 from helpers.models.store import Store
 from helpers.records import media_in
@@ -45,7 +44,7 @@ class Runner:
         self._engines = Engines(study.scheduler, self.budget)
         self._failed: dict[str, Completion] = {}
         self._checked: set[str] = set()
-        self._bar: tqdm[Any] | None = None
+        self._progress = Progress()
 
     def ask(self, spec: ModelSpec, calls: Sequence[Call]) -> list[tuple[str, Completion]]:
         """The key and completion of each call, in order."""
@@ -79,18 +78,9 @@ class Runner:
                 missing = self._missing(call_keys(spec.identity(), calls), calls)
                 self._batches(spec).submit(list(missing.items()))
 
-    @contextmanager
-    def progress(self, description: str, total: int) -> Iterator[None]:
+    def progress(self, description: str, total: int) -> AbstractContextManager[None]:
         """One progress bar for all that is asked inside; it grows if retries add calls."""
-        if self._bar is not None or not total or self.dry_run:
-            yield
-            return
-        shown = {"desc": description, "unit": "call", "mininterval": 1, "smoothing": 0.02}
-        with tqdm(total=total, file=sys.stderr, **shown) as self._bar:
-            try:
-                yield
-            finally:
-                self._bar = None
+        return self._progress.showing(description, 0 if self.dry_run else total)
 
     def close(self) -> None:
         self.store.close()
@@ -126,7 +116,7 @@ class Runner:
         try:
             lock.acquire(timeout=0)
         except Timeout:
-            print(f'Waiting for another process that is asking "{spec.name}"', file=sys.stderr)
+            self._progress.say(f'Waiting for another process that is asking "{spec.name}"')
             lock.acquire()
         try:
             self.store.refresh()
@@ -143,8 +133,8 @@ class Runner:
 
         deliver = partial(self._keep, spec, calls)
         with self.progress(spec.name, sum(not call.turn for call in calls.values())):
-            if self._bar is not None:  # what another process has answered meanwhile
-                self._bar.total -= sum(not c.turn for k, c in calls.items() if self.store.get(k))
+            meanwhile = sum(not call.turn for key, call in calls.items() if self.store.get(key))
+            self._progress.count(more=-meanwhile)  # answered by another process
             if not spec.batch and any(self._batch_folder(spec).glob("*.json")):
                 self._batches(spec).gather(left(), deliver)  # paid for, though `batch` is now off
             if missing := left():
@@ -163,9 +153,8 @@ class Runner:
             self.asked[spec.name] += 1
         if completion.error:
             self._failed[key] = completion
-        if call and self._bar is not None:
-            self._bar.total += bool(call.turn)
-            self._bar.update()
+        if call:
+            self._progress.count(done=1, more=bool(call.turn))
 
     def _batches(self, spec: ModelSpec) -> "BatchEngine":
         from helpers.models.endpoint.batch import BatchEngine
