@@ -1,0 +1,112 @@
+"""How a model's accuracy moves with people's: in rank, within a bin, and whether it turns."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.special import ndtr
+from scipy.stats import binomtest, fisher_exact, rankdata
+
+from helpers.stats.intervals import Z, effective_size
+
+FEWEST_TO_RANK = 4
+FEWEST_A_SIDE = 8  # items on each side of a turning point
+TURNING_POINTS = (0.25, 0.5, 0.75)  # quantiles of the items' human rates
+BINS = ["0–20", "20–40", "40–60", "60–80", "80–100"]
+
+
+def mean_gap(first: ArrayLike, second: ArrayLike) -> dict[str, float]:
+    """`first` minus `second` over items, with the interval of `paired_difference` and its p.
+
+    Flipping signs would mislead here: ten right answers all beat a rate of 95%, yet prove nothing.
+    """
+    gaps = np.asarray(first, dtype=float) - np.asarray(second, dtype=float)
+    size = len(gaps) + 2
+    centre = gaps.sum() / size
+    error = np.sqrt(((gaps @ gaps + 2) / size - centre**2) / size)
+    low, high = np.clip([centre - Z * error, centre + Z * error], -1, 1)
+    found = (gaps.mean(), low, high, 2 * ndtr(-abs(centre) / error))
+    return dict(zip(["delta", "delta_low", "delta_high", "p"], map(float, found), strict=True))
+
+
+def rank_correlation(first: ArrayLike, second: ArrayLike) -> dict[str, float]:
+    """Spearman's rho with Bonett and Wright's (2000) interval, and a two-sided p.
+
+    All are NaN with too few items, or if either side never varies.
+    """
+    ranks = np.array([rankdata(np.round(np.asarray(v, dtype=float), 12)) for v in (first, second)])
+    n = ranks.shape[1]
+    rho = low = high = p = np.nan
+    if n >= FEWEST_TO_RANK and np.ptp(ranks, axis=1).all():
+        rho = np.corrcoef(ranks)[0, 1]
+        # A perfect order on few items is not certainty: keep it half a swap short of 1.
+        nearest = 1 - 6 / (n**3 - n)
+        centre = np.arctanh(np.clip(rho, -nearest, nearest))
+        reach = Z * np.sqrt((1 + rho**2 / 2) / (n - 3))
+        low, high = min(rho, np.tanh(centre - reach)), max(rho, np.tanh(centre + reach))
+        p = 2 * ndtr(-abs(rho) * np.sqrt(n - 1))
+    names = ["spearman", "spearman_low", "spearman_high", "spearman_p"]
+    return dict(zip(names, map(float, (rho, low, high, p)), strict=True))
+
+
+def difficulty_bin(human_accuracy: pd.Series) -> pd.Categorical:
+    """Fifths of the scale. A rate on an edge belongs to the bin above it, and 100% to the last."""
+    codes = np.floor(human_accuracy.to_numpy(float) * len(BINS) + 1e-9).astype(int)
+    return pd.Categorical.from_codes(codes.clip(0, len(BINS) - 1), BINS, ordered=True)
+
+
+def exact_test(cells: pd.DataFrame) -> dict[str, str | float]:
+    """A model against people on these items: Fisher's test if all counts are known, else binomial.
+
+    Repeats of an item, and items rated by unequal numbers, count for what they are worth.
+    """
+    right, trials = cells["right"].to_numpy(float), cells["trials"].to_numpy(float)
+    n = max(len(cells), int(effective_size(right, trials)))
+    hits, rate = round(n * right.sum() / trials.sum()), float(cells["human_accuracy"].mean())
+    if cells["human_n"].isna().any():
+        return {"test": "binomial", "p": float(binomtest(hits, n, rate).pvalue)}
+    people = round(len(cells) ** 2 / (1 / cells["human_n"]).sum())
+    theirs = round(people * rate)
+    table = [[hits, n - hits], [theirs, people - theirs]]
+    return {"test": "Fisher", "p": float(fisher_exact(table).pvalue)}
+
+
+def turning_point(cells: pd.DataFrame) -> dict[str, str | float]:
+    """Does accuracy fall and then rise with the human rate ("dip"), or the reverse ("peak")?
+
+    A significant squared term does not show it: a curve that only levels off has one too. So a
+    logistic slope is tested on each side of a turning point, and the two must be of opposite sign
+    (Simonsohn 2018). p is the larger of the two, times the number of turning points tried.
+    `knot` and `p` are NaN if the rates are too few or too alike to try any.
+    """
+    human, rate = (cells[name].to_numpy(float) for name in ("human_accuracy", "rate"))
+    item, model = (pd.factorize(cells[name])[0] for name in ("id", "model"))
+    by_item = human[np.unique(item, return_index=True)[1]]
+    tried = []
+    for knot in np.unique(np.quantile(by_item, TURNING_POINTS, method="lower")):
+        sides = [by_item[by_item <= knot], by_item[by_item > knot]]
+        if all(len(side) >= FEWEST_A_SIDE and np.ptp(side) > 0 for side in sides):
+            below, above = (
+                _slope_score(human[rows], rate[rows], item[rows], model[rows])
+                for rows in (human <= knot, human > knot)
+            )
+            turn = "none" if below * above >= 0 else "dip" if below < 0 else "peak"
+            p = 1.0 if turn == "none" else 2 * float(ndtr(-min(abs(below), abs(above))))
+            tried.append((p, abs(np.mean(by_item <= knot) - 0.5), float(knot), turn))
+    if not tried:
+        return {"knot": np.nan, "turn": "", "p": np.nan}
+    p, _, knot, turn = min(tried)
+    return {"knot": knot, "turn": turn, "p": min(1.0, p * len(tried))}
+
+
+def _slope_score(human: ArrayLike, rate: ArrayLike, item: ArrayLike, model: ArrayLike) -> float:
+    """The score statistic of a logistic slope, with an intercept for each model and items as
+    clusters. Unlike Wald's, it stays sound when right and wrong are perfectly separated."""
+    group = np.asarray(model)
+    sizes = np.maximum(1, np.bincount(group))
+    x, y = (
+        values - (np.bincount(group, values) / sizes)[group]
+        for values in (np.asarray(human, dtype=float), np.asarray(rate, dtype=float))
+    )
+    scores = np.bincount(np.asarray(item), x * y)
+    spread = np.sqrt(scores @ scores)
+    return float(scores.sum() / spread) if spread > 1e-9 else 0.0
