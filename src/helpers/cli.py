@@ -40,7 +40,9 @@ def _parser() -> argparse.ArgumentParser:
     ask.add_argument(
         "--dry-run", action="store_true", help="say what would be asked, and ask nothing"
     )
-    on_a_study("explore", "open the failure explorer in JupyterLab")
+    on_a_study(
+        "explore", "open the failure explorer in JupyterLab; options after -- go to JupyterLab"
+    )
 
     score = commands.add_parser("score", help="score a responses file against an items file")
     score.add_argument("items", type=Path, metavar="ITEMS")
@@ -48,6 +50,26 @@ def _parser() -> argparse.ArgumentParser:
     score.add_argument(
         "--out", type=Path, required=True, metavar="FILE", help="where the scores go"
     )
+    score.add_argument("--model", help="the model's name, if RESPONSES has no such column")
+    score.add_argument(
+        "--index-base",
+        type=int,
+        choices=[0, 1],
+        help="the number of the first option, if answers are numbers",
+    )
+    for file in ("items", "responses"):
+        score.add_argument(
+            f"--{file}-encoding", metavar="NAME", help=f"how {file.upper()} is encoded"
+        )
+        score.add_argument(
+            f"--{file}-sheet", metavar="NAME", help=f"the sheet of {file.upper()} to read"
+        )
+        score.add_argument(
+            f"--{file}-column",
+            action="append",
+            metavar="OURS=YOURS",
+            help=f"which column of {file.upper()} to read as one of ours",
+        )
 
     new = commands.add_parser(
         "new", help="make an editable copy of the notebooks and an example study"
@@ -57,7 +79,9 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = _parser().parse_args(argv)
+    words = list(sys.argv[1:] if argv is None else argv)
+    own = words.index("--") if "--" in words and words[0] == "explore" else len(words)
+    arguments = _parser().parse_args(words[:own], argparse.Namespace(for_jupyter=words[own + 1 :]))
     try:
         return _run(arguments)
     except UserError as error:
@@ -77,7 +101,7 @@ def _run(arguments: argparse.Namespace) -> int:
     if arguments.command == "score":
         from helpers.commands.score import score
 
-        score(arguments.items, arguments.responses, arguments.out)
+        score(**{k: v for k, v in vars(arguments).items() if k not in ("command", "for_jupyter")})
         return 0
     if arguments.command == "new":
         from helpers.commands.new import new
@@ -102,5 +126,10 @@ def _run(arguments: argparse.Namespace) -> int:
     from helpers.study import load_study
 
     load_study(study)  # a faulty study is refused before any kernel starts
-    make_paper(study, workspace, strict=strict, only=getattr(arguments, "only", []))
+    if arguments.command == "explore":
+        from helpers.commands.explore import explore
+
+        make_paper(study, workspace, strict=strict, scores_only=True)
+        return explore(study, workspace, arguments.for_jupyter)
+    make_paper(study, workspace, strict=strict, only=arguments.only)
     return 0

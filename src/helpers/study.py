@@ -78,6 +78,7 @@ class Run(_Entry):
     models: list[str]
     conditions: list[str] = ["base"]
     repeats: int = Field(1, gt=0)
+    limit: int | None = Field(None, gt=0)  # only each benchmark's first items
 
 
 class RetrievalSpec(_Entry):
@@ -108,6 +109,7 @@ class Study(_Entry):
     # Models of the study in a supporting role.
     judge: list[str] = []  # gives a second verdict on phrases
     grader: str | None = None  # the second stage of grading maths
+    judged: list[str] = []  # the benchmarks for judge and grader; all, if none is named
     captioner: str | None = None
     tagger: str | None = None
     error_labeller: str | None = None
@@ -119,7 +121,7 @@ class Study(_Entry):
     budget_usd: float | None = Field(None, ge=0)
     scheduler: str | None = None
 
-    @field_validator("conditions", "judge", "include", "tables", mode="before")
+    @field_validator("conditions", "judge", "judged", "include", "tables", mode="before")
     @classmethod
     def _one_or_many(cls, value: Any) -> Any:
         return [value] if isinstance(value, str) else value
@@ -257,7 +259,7 @@ def _check_names(study: Study) -> None:
             raise UserError(f'two different {what} entries are named "{twice[0]}". Rename one.')
     tied = [*study.responses, *study.humans, *study.retrieval, *study.screening]
     used = [getattr(entry, "benchmark", "") for entry in tied]
-    for name in used + [name for run in study.all_runs() for name in run.benchmarks]:
+    for name in used + study.judged + [name for run in study.all_runs() for name in run.benchmarks]:
         if name not in benchmarks:
             raise UserError(
                 f'"{name}" is not among the study\'s benchmarks. {suggest(name, benchmarks)}'

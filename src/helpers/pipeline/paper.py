@@ -11,6 +11,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from helpers.errors import UserError
+from helpers.models.run_context import begin_run
 from helpers.pipeline.stamps import Stamp, any_is_back
 from helpers.workspace import Workspace, find_notebooks
 
@@ -18,8 +19,14 @@ SIDE_BY_SIDE = min(4, os.cpu_count() or 1)
 
 
 def make_paper(
-    study: Path, workspace: Workspace, *, strict: bool = False, only: Sequence[str] = ()
+    study: Path,
+    workspace: Workspace,
+    *,
+    strict: bool = False,
+    only: Sequence[str] = (),
+    scores_only: bool = False,
 ) -> None:
+    begin_run(study)
     workspace.build.mkdir(parents=True, exist_ok=True)
     lock = FileLock(workspace.build / "paper.lock")
     try:
@@ -28,12 +35,14 @@ def make_paper(
         print(f"Waiting for another run that is building in {workspace.root}", flush=True)
         lock.acquire()
     try:
-        _build(study, workspace, strict, only)
+        _build(study, workspace, strict, only, scores_only)
     finally:
         lock.release()
 
 
-def _build(study: Path, workspace: Workspace, strict: bool, only: Sequence[str]) -> None:
+def _build(
+    study: Path, workspace: Workspace, strict: bool, only: Sequence[str], scores_only: bool
+) -> None:
     notebooks = sorted(find_notebooks(study, workspace).glob("[0-9][0-9]*.ipynb"))
     for part in (workspace.build / "parts").glob("*.json"):
         if part.stem not in {notebook.stem for notebook in notebooks}:
@@ -65,6 +74,8 @@ def _build(study: Path, workspace: Workspace, strict: bool, only: Sequence[str])
             raise UserError(
                 f"STRICT is set, and these benchmarks cannot be had: {', '.join(missing)}"
             )
+    if scores_only:
+        return
     pool = ThreadPoolExecutor(SIDE_BY_SIDE)
     try:
         list(

@@ -43,6 +43,7 @@ def dot_plot(
     hue: str | None = None,
     colours: Mapping[str, str] | None = None,
     n: str | None = "n",
+    label_width: int = 38,
 ) -> None:
     """A dot at `x` and a line from `low` to `high` for each row, in the frame's order.
 
@@ -70,7 +71,9 @@ def dot_plot(
             zorder=3,
             clip_on=False,
         )
-    ticks = [short(v) + (_sizes(frame.loc[frame[y] == v, n]) if n else "") for v in labels]
+    ticks = [
+        short(v, label_width) + (_sizes(frame.loc[frame[y] == v, n]) if n else "") for v in labels
+    ]
     ax.set_yticks(range(len(labels)), ticks)
     ax.set_ylim(len(labels) - 0.4, -0.6)
     ax.tick_params(axis="y", length=0)
@@ -85,11 +88,48 @@ def difference_plot(
     y: str = "condition",
     hue: str | None = None,
     colours: Mapping[str, str] | None = None,
+    label_width: int = 38,
 ) -> None:
     """Paired differences around a zero line."""
-    dot_plot(frame, ax=ax, y=y, x="delta", hue=hue, colours=colours)
+    dot_plot(frame, ax=ax, y=y, x="delta", hue=hue, colours=colours, label_width=label_width)
     ax.axvline(0, color=INK, linewidth=0.6)
     ax.set_xlabel("Change in accuracy (points)")
+
+
+def slope_plot(grid: pd.DataFrame, *, ax: Axes, colours: Mapping[str, str]) -> None:
+    """A line across the columns for each row, named at the right in the order in which they end."""
+    for name, values in grid.iterrows():
+        known = values.notna().to_numpy()
+        ax.plot(
+            np.flatnonzero(known),
+            values[known],
+            "o-",
+            color=colours[name],
+            markersize=2.5,
+            clip_on=False,
+        )
+    low, high = ax.get_ylim()
+    ends = grid.ffill(axis=1).iloc[:, -1].sort_values(kind="stable")
+    gap = (high - low) / max(14, len(ends) * 1.3)
+    # Names are pushed up until they clear each other, and then down until they fit.
+    rungs = gap * np.arange(len(ends))
+    heights = (
+        np.minimum(np.maximum.accumulate(ends.to_numpy() - rungs), high - gap * len(ends) + gap / 2)
+        + rungs
+    )
+    last = len(grid.columns) - 1
+    for (name, end), height in zip(ends.items(), heights, strict=True):
+        ax.plot(
+            [last * 1.02, last * 1.12],
+            [end, height],
+            color=colours[name],
+            linewidth=0.4,
+            clip_on=False,
+        )
+        ax.text(last * 1.14, height, short(name, 26), color=colours[name], va="center", fontsize=6)
+    ax.set_xticks(range(last + 1), [wrapped(short(column, 40), 13) for column in grid])
+    ax.set(xlim=(-0.06 * last, last * 1.02), ylim=(low, high))
+    in_percent(ax, "y")
 
 
 def reference_line(ax: Axes, value: float, label: str, *, axis: str = "x") -> None:

@@ -8,25 +8,47 @@ from helpers.scoring.commitments import Commitment
 from helpers.scoring.maths import equivalent
 from helpers.scoring.reading import HEDGE, Found, Piece, Reading, first_sentence, lines, sentences
 from helpers.scoring.value import ValueReader
-from helpers.scoring.wording import DECLINES, DOUBT, DOUBTS, NEGATES, half_width, pattern, without_markup
+from helpers.scoring.wording import (
+    DECLINES,
+    DOUBT,
+    DOUBTS,
+    NEGATES,
+    half_width,
+    pattern,
+    without_markup,
+)
 
 _NAMED = r"(?:(?:the )?(?:option|choice|letter|answer|number) ?#?|选项|第)"
-_FILLER = pattern(r"^(?:(?:it['’]s|it is|i think|i believe|probably|most likely|likely|clearly|definitely|so|thus|therefore|应该?是?|选(?!项))[ ,:]*)+")
-_LABEL = pattern(rf"""(?P<named>{_NAMED})? ?(?P<open>[(\[{{<【"'“‘])? ?(?P<label>[a-j]|10|\d)(?![a-z\d]|['’-][a-z]|[.,:/]\d)(?P<close> ?[)\]}}>】"'”’])?""")
-_AFTER_A_LETTER = pattern(r" (?:is|was|because|since|as|and|or|but|which|seems|fits|follows|given|here)\b")
-_CALLS_IT_WRONG = pattern(r"\W{0,3}(?:is (?:not|wrong|incorrect|false|ruled out|tempting)|isn['’]t|cannot|can['’]t|does ?n[o'’]t|fails|contradicts|(?:选?项)?(?:不|错|与.{0,12}矛盾|无法))")
-_DISMISSES = pattern(r"\b(?:not|neither|than|unlike|instead|because|since|as)\b|n['’]t\b|不是|而非|因为")
-_CONCLUDES = pattern(r"\W*(?:therefore|thus|hence|so|in conclusion|overall|that leaves|this leaves|所以|因此|综上|故)")
+_FILLER = pattern(
+    r"^(?:(?:it['’]s|it is|i think|i believe|probably|most likely|likely|clearly|definitely|so|thus|therefore|应该?是?|选(?!项))[ ,:]*)+"
+)
+_LABEL = pattern(
+    rf"""(?P<named>{_NAMED})? ?(?P<open>[(\[{{<【"'“‘])? ?(?P<label>[a-j]|10|\d)(?![a-z\d]|['’-][a-z]|[.,:/]\d)(?P<close> ?[)\]}}>】"'”’])?"""
+)
+_AFTER_A_LETTER = pattern(
+    r" (?:is|was|because|since|as|and|or|but|which|seems|fits|follows|given|here)\b"
+)
+_CALLS_IT_WRONG = pattern(
+    r"\W{0,3}(?:is (?:not|wrong|incorrect|false|ruled out|tempting)|isn['’]t|cannot|can['’]t|does ?n[o'’]t|fails|contradicts|(?:选?项)?(?:不|错|与.{0,12}矛盾|无法))"
+)
+_DISMISSES = pattern(
+    r"\b(?:not|neither|than|unlike|instead|because|since|as)\b|n['’]t\b|不是|而非|因为"
+)
+_CONCLUDES = pattern(
+    r"\W*(?:therefore|thus|hence|so|in conclusion|overall|that leaves|this leaves|所以|因此|综上|故)"
+)
 
 
 @lru_cache(maxsize=1 << 16)
 def _plain(text: str) -> str:
     """Case, markup, quotes, a leading article and a final stop make no difference."""
     words = without_markup(half_width(text)).casefold().replace("’", "'").strip(" .。!\"'“”")
-    return re.sub(r"^(?:the|an?) (?=\w{2})", "", words)
+    return re.sub(r"^(?:the|an?) (?=\w{2})(?!(?:is|and|or|has|was)\b)", "", words)
 
 
 class ChoiceReader:
+    takes_any_words = False
+
     def __init__(self, options: tuple[str, ...], *, numbered: bool = False) -> None:
         self._options = options
         self._numbered = numbered
@@ -36,12 +58,16 @@ class ChoiceReader:
 
     @cached_property
     def _texts(self) -> dict[str, str]:
-        return {letter: _plain(text) for letter, text in zip(self._letters, self._options, strict=True)}
+        return {
+            letter: _plain(text) for letter, text in zip(self._letters, self._options, strict=True)
+        }
 
     def committed(self, commitment: Commitment, text: str) -> Reading:
         if commitment.sort == "suffix":
             return self._whole(commitment.text)
-        if commitment.sort in ("label", "prose") and self._lists_options(text[commitment.start : commitment.end + 400]):
+        if commitment.sort in ("label", "prose") and self._lists_options(
+            text[commitment.start : commitment.end + 400]
+        ):
             return HEDGE
         return self._read(commitment.text, in_prose=commitment.sort in ("prose", "revision"))
 
@@ -57,7 +83,9 @@ class ChoiceReader:
             alone = [line for line in (found[-1], found[0]) if len(_plain(line.text)) <= 3]
             if len(alone) == 2 and alone[0].text != alone[1].text:
                 return None
-            found = alone or [line for line in found[-1:] if line not in labelled and _CONCLUDES.match(line.text)]
+            found = alone or [
+                line for line in found[-1:] if line not in labelled and _CONCLUDES.match(line.text)
+            ]
             if not found:
                 return None
         opening, closing = next(sentences(found[0])), [*sentences(found[-1])][-1]
@@ -66,17 +94,29 @@ class ChoiceReader:
                 return Found(letter, piece.span)
         if DECLINES.search(closing.text) or closing.text.endswith(("?", "？")):
             return None
-        if (opening == closing or _CONCLUDES.match(closing.text)) and (stated := self._stated(closing, text)):
+        if (opening == closing or _CONCLUDES.match(closing.text)) and (
+            stated := self._stated(closing, text)
+        ):
             return stated
-        if self._opens_with_label(found[0].text) and isinstance(first := self._read(found[0].text[:2000]), str):
+        if self._opens_with_label(found[0].text) and isinstance(
+            first := self._read(found[0].text[:2000]), str
+        ):
             return Found(first, found[0].span)
         return None
 
     def _stated(self, sentence: Piece, text: str) -> Found | None:
-        words = _CONCLUDES.sub("", sentence.text, count=1).lstrip(", ，") if _CONCLUDES.match(sentence.text) else sentence.text
+        words = (
+            _CONCLUDES.sub("", sentence.text, count=1).lstrip(", ，")
+            if _CONCLUDES.match(sentence.text)
+            else sentence.text
+        )
         reading = self._read(words)
-        if reading is None and not NEGATES.search(words):
-            marked = re.findall(r"\(([A-J])\)|(?:[Oo]ption|[Cc]hoice|选项) ?([A-J])\b|\b(?:is|be|leaves) ([A-J])\W*$", without_markup(half_width(words)))
+        ends_in_label = re.search(r"\b(?:is|are) (?:option )?\(?[A-J]\)?\W*$", words)
+        if reading is None and (ends_in_label or not NEGATES.search(words)):
+            marked = re.findall(
+                r"\(([A-J])\)|(?:[Oo]ption|[Cc]hoice|选项) ?([A-J])\b|\b(?:is|be|leaves) ([A-J])\W*$",
+                without_markup(half_width(words)),
+            )
             if len(letters := {"".join(groups) for groups in marked}) == 1:
                 reading = next(iter(letters & set(self._letters)), None)
             elif not letters and (value := ValueReader().unmarked(text)):
@@ -88,6 +128,8 @@ class ChoiceReader:
         if len(raw) == 1 and raw in self._letters:
             return raw
         words = without_markup(half_width(raw[:2000]))
+        if len(words) > 4 and (letter := self._by_exact_text(words)):
+            return letter
         if label := self._label(words):
             letter, rest = label
             if _plain(rest.strip(" .:,-–—()、。项选")) in ("", self._texts[letter].strip("()")):
@@ -110,12 +152,16 @@ class ChoiceReader:
         sentence = first_sentence(words)
         if DECLINES.search(sentence):
             return HEDGE
-        value = ValueReader().committed(Commitment(raw, 0, len(raw), "prose" if in_prose else "label"), raw)
+        value = ValueReader().committed(
+            Commitment(raw, 0, len(raw), "prose" if in_prose else "label"), raw
+        )
         if isinstance(value, str) and any(char.isdigit() for char in "".join(self._options)):
             if letter := self._by_value(value):
                 return letter
             if re.match(r"[-\d\\]", words):
-                return HEDGE  # a value that is no option's: an earlier answer must not stand in
+                return value  # an answer all the same, though no option's
+        if value is HEDGE:
+            return HEDGE
         return None if in_prose else self._by_mention(sentence)
 
     def _label(self, words: str) -> tuple[str, str] | None:
@@ -133,40 +179,72 @@ class ChoiceReader:
         is_bare = not (found["named"] or found["close"])
         may_be_a_word = label.islower() or letter in "AI"
         if is_bare and may_be_a_word and re.match(r" ?\w|\.[a-z]\.", rest, re.ASCII):
-            is_letter = _AFTER_A_LETTER.match(rest) or _plain(rest) == self._texts[letter] or re.match(rf" {self._other}", rest)
+            is_letter = (
+                _AFTER_A_LETTER.match(rest)
+                or _plain(rest) == self._texts[letter]
+                or re.match(rf" {self._other}", rest)
+            )
             return (letter, rest) if is_letter else None
         return letter, rest
 
     def _unless_hedged(self, letter: str, rest: str) -> Reading:
-        if _CALLS_IT_WRONG.match(rest) and not _plain(rest.lstrip(" .:)")).startswith(self._texts[letter] or "\0"):
+        if _CALLS_IT_WRONG.match(rest) and not _plain(rest.lstrip(" .:)")).startswith(
+            self._texts[letter] or "\0"
+        ):
             return None
         named = self._by_exact_text(first_sentence(rest.lstrip(" .:)-–—、")).strip("() "))
         if named and named != letter and len(self._texts[named]) > 1:
             return HEDGE  # one option's letter with another's text
         if own := self._texts[letter]:
-            rest = re.sub(rf"^\W{{0,4}}(?:(?:the|an?) )?{re.escape(own)}(?!\w)\)?", "", rest, count=1, flags=re.IGNORECASE)
+            rest = re.sub(
+                rf"^\W{{0,4}}(?:(?:the|an?) )?{re.escape(own)}(?!\w)\)?",
+                "",
+                rest,
+                count=1,
+                flags=re.IGNORECASE,
+            )
         other, sentence = self._other, first_sentence(rest)
-        joined = re.match(rf"(?:选?项)?[ ,/&、+;]*(?:and|和|与|及)? ?{other}(?=[ ]?(?:$|[.,/&、;。)]|and\b|or\b|are\b|both\b|都|均|[A-J]\b))", sentence)
+        joined = re.match(
+            rf"(?:选?项)?[ ,/&、+;]*(?:and|和|与|及)? ?{other}(?=[ ]?(?:$|[.,/&、;。)]|and\b|or\b|are\b|both\b|都|均|[A-J]\b))",
+            sentence,
+        )
         if joined and letter not in joined[0] and not NEGATES.search(sentence):
             return HEDGE
-        either = re.search(rf"(?i:\bor\b|或者?|还是|\b(?:could|might|may) (?:also|equally) be|也可能是?|\b{DOUBT}(?= ))[ ,]*(?i:{DOUBT}|even|else)? ?", rest[:200])
-        if either and not _DISMISSES.search(rest[: either.start()]) and either.start() <= len(sentence) + 12:
+        either = re.search(
+            rf"(?i:\bor\b|或者?|还是|\b(?:could|might|may) (?:also|equally) be|也可能是?|\b{DOUBT}(?= ))[ ,]*(?i:{DOUBT}|even|else)? ?",
+            rest[:200],
+        )
+        if (
+            either
+            and not _DISMISSES.search(rest[: either.start()])
+            and either.start() <= len(sentence) + 12
+        ):
             after = rest[either.end() :]
             rival = self._label(after) or self._by_opening_text(after)
             if rival and rival[0] != letter:
                 return HEDGE
-        equally = re.search(rf"({other}) ?(?:is (?:also|equally|just as) (?:possible|plausible|correct|valid|likely|right)|(?:could|might|may) also be|also works|也(?:有可能|可能|对|正确|可以))", rest[:200])
+        equally = re.search(
+            rf"({other}) ?(?:is (?:also|equally|just as) (?:possible|plausible|correct|valid|likely|right)|(?:could|might|may) also be|also works|也(?:有可能|可能|对|正确|可以))",
+            rest[:200],
+        )
         return HEDGE if equally and letter not in equally[1] else letter
 
     def _opens_with_label(self, line: str) -> str | None:
         opening = without_markup(half_width(line[:40])).lstrip("-• ")
         shape = r"[A-J]|10|\d" if self._numbered else "[A-J]"
-        found = re.match(rf"(?:Option )?\(?(?:{shape})(?:[.):、,]|$| [-–—]| because| since)", opening) and self._label(opening)
+        found = re.match(
+            rf"(?:Option )?\(?(?:{shape})(?:[.):、,]|$| [-–—]| because| since)", opening
+        ) and self._label(opening)
         return found[0] if found else None
 
     def _lists_options(self, text: str) -> bool:
         first, *others = [line.text for line in lines(text)[:2]] or [""]
-        return bool(others and (a := self._whole(first)) and self._opens_with_label(others[0]) and self._whole(others[0]) not in (None, a))
+        return bool(
+            others
+            and (a := self._whole(first))
+            and self._opens_with_label(others[0])
+            and self._whole(others[0]) not in (None, a)
+        )
 
     def _by_exact_text(self, words: str) -> str | None:
         plain = _plain(words)
@@ -178,7 +256,14 @@ class ChoiceReader:
         plain = _plain(words)
         for letter, text in sorted(self._texts.items(), key=lambda entry: -len(entry[1])):
             rest = plain[len(text) :]
-            if len(text) > 1 and plain.startswith(text) and re.match(r"""["'”]?(?:[.,;:!](?!\d)|。| ?\(| [-–—] [a-z]{2}| (?:because|since|as|or|is)\b|或|$)""", rest):
+            if (
+                len(text) > 1
+                and plain.startswith(text)
+                and re.match(
+                    r"""["'”]?(?:[.,;:!](?!\d)|。| ?\(| [-–—] [a-z]{2}| (?:because|since|as|or|is)\b|或|$)""",
+                    rest,
+                )
+            ):
                 if self._by_exact_text(re.sub(r"^[ ,]*(?:and )?", "", rest)):
                     return None
                 return letter, rest
@@ -193,7 +278,11 @@ class ChoiceReader:
                 mentioned += [letter] * bool(count)
         if len(mentioned) > 1:
             return HEDGE
-        return mentioned[0] if mentioned and not NEGATES.search(plain) and not re.search(DOUBT, plain) else None
+        return (
+            mentioned[0]
+            if mentioned and not NEGATES.search(plain) and not re.search(DOUBT, plain)
+            else None
+        )
 
     def _by_value(self, value: str) -> str | None:
         matching = [

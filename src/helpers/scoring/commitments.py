@@ -18,7 +18,7 @@ _MARKER = pattern(
     # "The answer is", "I choose"
     rf"|(?P<prose>(?:\banswer(?: (?:to|for) (?:the|this|your) \w+| choice| option)?|\b{_BEST} (?:option|choice|solution|letter|one|response)|\bmy (?:choice|pick|guess)|\bthe solution(?: to (?:the|this) [\w ]{{1,16}}?)?){_BOLD} {_IS}"
     r"|\b(?:i|we)(?:['’](?:d|ll|m)| would| will| am| must| should)? (?:choose|pick|select|go(?:ing)? with|opt for|settle on)\b"
-    r"|(?:答案|正确的?(?:选项|一项))(?:应该?|就|只能)?(?:是|为|选)|(?:故|应该?|所以|因此|我|本题|只能|综上[，,]?)[，,]?选择?(?![项出]))"
+    r"|(?:答案|正确的?(?:选项|一项))(?:应该?|就|只能)?(?:是|为|选)|(?<![不别])(?:故|应该?|所以|因此|我|本题|只能|综上[，,]?)[，,]?选择?(?![项出]))"
     # "Wait, it is", "I change my answer to"
     r"|(?P<revision>\b(?:actually|wait|no|sorry|on second thoughts?|on reflection)\b[\s,.!:—-]{1,4}(?:no[\s,.!—-]{1,4})?(?:it(?:['’]s| is| should be| must be| has to be)|i meant?|make (?:that|it))\b"
     r"|\b(?:chang|switch|revis|correct|updat)\w{0,3} (?:my|the) (?:answer|choice) to\b|\bcorrection:|(?:更正|改)(?:为|选|成))"
@@ -38,9 +38,18 @@ _REPORTS = pattern(
     r"\b(?:might|may|could|would) (?:\w+ly )?(?:think|argue|assume|expect|guess|conclude|believe)\b|\b(?:some|one|you|others|people|many) \w* ?(?:say|think)\b|\btempt|\b(?:not|n['’]t) (?:think|believe|sure|mean)"
     r"|\b(?:at first|initially|earlier|originally)\b(?!.*\b(?:but|however|now)\b)|\b(?:wrong|incorrect|common|naive|format|e\.g|for example|such as)\W{0,3}$|\b(?:maybe|perhaps|possibly) (?:the )?$|有人|起初|错误的?$"
 )
-_LABEL_OPENS = pattern(r"(?:^|[\W_]|\b(?:final|correct|my|the|best|right|revised|corrected|short|so))\s*$")
-_ABOUT_THE_ANSWER = pattern(r"\b(?:of|for|about|behind|on|check|checking|verify|verifying|explain|explaining) (?:the |my |this )?(?:final )?$")
-_ONLY_JOINS = pattern(r"[\s$\\()*,，、]{0,12}(?:(?:\\?text\{ ?)?(?:and|和)[ }]{0,2})?[\s$\\()*]{0,8}(?:[a-z] ?= ?)?")
+_LABEL_OPENS = pattern(
+    r"(?:^|[\W_]|\b(?:final|correct|my|the|best|right|revised|corrected|short|so))\s*$"
+)
+_ABOUT_THE_ANSWER = pattern(
+    r"\b(?:why|of|for|about|behind|on|check|checking|verify|verifying|explain|explaining) (?:the |my |this )?(?:final )?$"
+)
+_ONLY_JOINS = pattern(
+    r"[\s$\\()*,，、]{0,12}(?:(?:\\?text\{ ?)?(?:and|和)[ }]{0,2})?[\s$\\()*]{0,8}(?:[a-z] ?= ?)?"
+)
+_EMPHASIS = pattern(
+    r"\b(?:final|correct|right|actually|wait|instead|rather|so|therefore)\b|最终|正确|所以"
+)
 _LEAD_IN = re.compile(r"(?:[\s:：>]|\*+(?=[\s:：])|\\\[\s|\$\$\s|```\w*\s|[-•] )*")
 
 
@@ -52,6 +61,7 @@ class Commitment(NamedTuple):
     closed: bool = True  # it did not run into the end of the reply
     hedged: bool = False
     supposed: bool = False  # it stands under an "if"
+    emphatic: bool = False  # "the final answer is", or an answer in quotes or bold
 
 
 def commitments(text: str) -> Iterator[Commitment]:
@@ -68,7 +78,9 @@ def commitments(text: str) -> Iterator[Commitment]:
 
 def _from_enclosed(text: str, answer: Enclosed, earlier: list[Enclosed]) -> Commitment:
     content, start = answer.text, answer.start
-    hedged = answer.sort == "box" and bool(re.match(r"[\s$]{0,4}or\s+[$\d(A-J]|或", text[answer.end : answer.end + 12]))
+    hedged = answer.sort == "box" and bool(
+        re.match(r"[\s$]{0,4}or\s+[$\d(A-J]|或", text[answer.end : answer.end + 12])
+    )
     while earlier and earlier[-1].sort == answer.sort and start - earlier[-1].end < 40:
         between, other = text[earlier[-1].end : start], earlier[-1].text
         if other.strip() != answer.text.strip():
@@ -79,7 +91,11 @@ def _from_enclosed(text: str, answer: Enclosed, earlier: list[Enclosed]) -> Comm
             else:
                 break
         start = earlier.pop().start
-    supposed = answer.sort == "box" and bool(re.search(r"\bwould (?:be|give|get)\W{0,6}$", _clause_before(text, start))) and bool(_SUPPOSES.search(_clause_before(text, start)))
+    supposed = (
+        answer.sort == "box"
+        and bool(re.search(r"\bwould (?:be|give|get)\W{0,6}$", _clause_before(text, start)))
+        and bool(_SUPPOSES.search(_clause_before(text, start)))
+    )
     return Commitment(content, start, answer.end, answer.sort, answer.closed, hedged, supposed)
 
 
@@ -98,15 +114,25 @@ def _marked(text: str, start: int, limit: int) -> Iterator[Commitment]:
 
 def _from_marker(text: str, marker: re.Match[str], limit: int) -> Commitment | None:
     sort, before = marker.lastgroup or "", _clause_before(text, marker.start())
-    is_quoted = sum(map(before.count, '"“”`')) % 2 == 1 and not re.fullmatch(r'\W*', before)
+    is_quoted = sum(map(before.count, '"“”`')) % 2 == 1 and not re.fullmatch(r"\W*", before)
     if is_quoted or _REPORTS.search(before) or _ABOUT_THE_ANSWER.search(before):
         return None
-    supposed = sort != "label" and bool(_SUPPOSES.search(before)) and not re.search(r"\b(?:so|thus|therefore|but)\b|故|所以|因此", before + marker[0])
+    supposed = (
+        sort != "label"
+        and bool(_SUPPOSES.search(before))
+        and not re.search(r"\b(?:so|thus|therefore|but)\b|故|所以|因此", before + marker[0])
+    )
     if supposed and not re.search(r"[,，]|\bthen\b", before):
         return None  # "If the answer is A, then ..."
     if sort == "suffix":
-        subject = re.split(r"[,，:：]|\b(?:so|thus|therefore|hence|that|only)\b|所以|因此|只有|故", before, flags=re.IGNORECASE)[-1]
-        return Commitment(subject, marker.start() - len(subject), marker.start(), sort, supposed=supposed)
+        subject = re.split(
+            r"[,，:：]|\b(?:so|thus|therefore|hence|that|only)\b|所以|因此|只有|故",
+            before,
+            flags=re.IGNORECASE,
+        )[-1]
+        return Commitment(
+            subject, marker.start() - len(subject), marker.start(), sort, supposed=supposed
+        )
     if sort == "label" and marker[0].isascii() and not _LABEL_OPENS.search(before):
         sort = "prose"
     lead_in = _LEAD_IN.match(text, marker.end(), min(limit, marker.end() + 200))
@@ -116,7 +142,10 @@ def _from_marker(text: str, marker: re.Match[str], limit: int) -> Commitment | N
     if not text[start:end].strip("*_$\\([ \r"):
         return None
     hedged = bool(re.search(r"(?:might|may|could) be", marker[0]))
-    return Commitment(text[start:end], start, end, sort, end < len(text), hedged, supposed)
+    emphatic = text[start] in "\"“'*`「" or bool(_EMPHASIS.search(before + marker[0]))
+    return Commitment(
+        text[start:end], start, end, sort, end < len(text), hedged, supposed, emphatic
+    )
 
 
 def _clause_before(text: str, position: int) -> str:

@@ -36,7 +36,11 @@ class Enclosed(NamedTuple):
 
 def enclosed_answers(text: str) -> list[Enclosed]:
     """In order. What lies within another, such as a box in a JSON's reasoning, is left out."""
-    found = [*_tags(text), *_objects(text), *_boxes(text)] if "{" in text or "\\" in text else [*_tags(text)]
+    found = (
+        [*_tags(text), *_objects(text), *_boxes(text)]
+        if "{" in text or "\\" in text
+        else [*_tags(text)]
+    )
     outermost: list[Enclosed] = []
     for answer in sorted(found):
         if not outermost or answer.start >= outermost[-1].end:
@@ -55,8 +59,14 @@ def _tags(text: str) -> Iterator[Enclosed]:
     for opening, following in zip(openings, [*openings[1:], None], strict=False):
         limit = following.start() if following else len(text)
         if closing := _TAG_END.search(text, opening.end(), limit):
-            yield Enclosed(opening.start(), closing.end(), text[opening.end() : closing.start()], "tag")
-        elif not following and text[opening.end() :].strip().count("\n") == 0 and _opens_line(text, opening.start()):
+            yield Enclosed(
+                opening.start(), closing.end(), text[opening.end() : closing.start()], "tag"
+            )
+        elif (
+            not following
+            and "\n" not in text[opening.end() :].strip()
+            and _opens_line(text, opening.start())
+        ):
             yield Enclosed(opening.start(), limit, text[opening.end() :], "tag", closed=False)
 
 

@@ -27,12 +27,20 @@ def extract(text: str, reader: Reader, *, was_cut: bool = False, _depth: int = 0
                 return in_passing[0] if in_passing else None
             # "Answer: let me see" may still end in a line that holds the answer alone.
             return reader.unmarked(" " * commitment.end + text[commitment.end :])
-        found = Found(reading, (commitment.start, commitment.end), commitment.sort in ("json", "tag"))
+        found = Found(
+            reading, (commitment.start, commitment.end), commitment.sort in ("json", "tag")
+        )
         if commitment.supposed:
             supposed.append(found)
         elif commitment.sort == "suffix":
             in_passing.append(found)
-        elif TAKES_BACK.search(text, commitment.start if commitment.sort in ("label", "prose") else commitment.end, commitment.end + LONGEST):
+        elif commitment.sort == "prose" and reader.takes_any_words and not commitment.emphatic:
+            in_passing = in_passing or [found]
+        elif TAKES_BACK.search(
+            text,
+            commitment.start if commitment.sort in ("label", "prose") else commitment.end,
+            commitment.end + LONGEST,
+        ):
             return in_passing[0] if in_passing else None
         else:
             return found
@@ -45,7 +53,9 @@ def _read(commitment: Commitment, text: str, reader: Reader, depth: int) -> obje
     if commitment.hedged:
         return HEDGE
     inner = commitment.text.strip()
-    is_essay = commitment.sort == "tag" and ("\n" in inner or "answer" in inner.lower() or "答案" in inner)
+    is_essay = commitment.sort == "tag" and (
+        "\n" in inner or "answer" in inner.lower() or "答案" in inner
+    )
     if depth < 2 and commitment.sort in ("tag", "json") and (is_essay or enclosed_answers(inner)):
         found = extract(inner, reader, _depth=depth + 1)
         return found.answer if found else None
@@ -59,4 +69,9 @@ def _is_whole_letter(commitment: Commitment) -> bool:
 
 def _is_placeholder(commitment: Commitment) -> bool:
     """An echo of the instruction, such as "\\boxed{}" or "<answer> and </answer>"."""
-    return commitment.sort != "json" and commitment.text.strip(" .…<>[]").lower() in ("", "and", "answer", "letter")
+    return commitment.sort != "json" and commitment.text.strip(" .…<>[]").lower() in (
+        "",
+        "and",
+        "answer",
+        "letter",
+    )

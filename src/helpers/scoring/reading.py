@@ -25,6 +25,8 @@ class Found(NamedTuple):
 
 
 class Reader(Protocol):
+    takes_any_words: bool  # so "the answer is hidden" reads as an answer too
+
     def committed(self, commitment: Commitment, text: str) -> Reading:
         """The answer in a commitment made in `text`."""
 
@@ -38,13 +40,17 @@ class Piece(NamedTuple):
 
 
 _LINE = re.compile(r"\S[^\n]*")
-_SENTENCE_END = re.compile(r"(?<!\b[A-J])(?<!\b[DM]r)(?<!\bMrs)(?<!\bSt)[.!?]\s+(?=[A-Z])|[。！？](?=.)")
+_SENTENCE_END = re.compile(
+    r"(?<!\b[A-J])(?<!\b[DM]r)(?<!\bMrs)(?<!\bSt)[.!?]\s+(?=[A-Z])|[。！？](?=.)"
+)
 
 
 def lines(text: str) -> list[Piece]:
     """The lines that hold anything but decoration."""
     found = (Piece(line[0].rstrip(), line.span()) for line in _LINE.finditer(text))
-    return [line for line in found if not re.fullmatch(r"```\w*|[-*_=$]+|\\[\[\]]", line.text)]
+    return [
+        line for line in found if not re.fullmatch(r"```\w*|[-*_=$]+|\\[\[\]]|</\w+>", line.text)
+    ]
 
 
 def sentences(line: Piece) -> Iterator[Piece]:

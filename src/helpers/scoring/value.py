@@ -6,28 +6,52 @@ from helpers.scoring.commitments import Commitment
 from helpers.scoring.reading import HEDGE, Found, Reading, first_sentence, lines, sentences
 from helpers.scoring.wording import DECLINES, DOUBT, NEGATES, half_width, pattern
 
-_SPAN = re.compile(r"\$\$(.+?)\$\$|(?<!\\)\$(?!\d+(?:\.\d+)? (?:[a-z]{2,} ))(.+?)(?<!\\)\$|\\\((.+?)\\\)|\\\[(.+?)\\\]")
+_SPAN = re.compile(
+    r"\$\$(.+?)\$\$|(?<!\\)\$(?!\d+(?:\.\d+)? (?:[a-z]{2,} ))(.+?)(?<!\\)\$|\\\((.+?)\\\)|\\\[(.+?)\\\]"
+)
 _NUMBER = re.compile(r"(?<![\w.])-?\d+(?:,\d{3})*(?:\.\d+)?(?:/\d+)?(?: ?%|°)?", re.ASCII)
-_HAS_VALUE = pattern(r"[\dπ√∞½⅓⅔¼¾]|\\[a-z]|\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety|pi)\b")
+_HAS_VALUE = pattern(
+    r"[\dπ√∞½⅓⅔¼¾]|\\[a-z]|\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety|pi)\b"
+)
 _OR = pattern(r"(?<![a-z])or(?![a-z])|\\lor|或者?|还是")
-_RESTATES = pattern(r"[,(]? ?(?:or,? )?\b(?:equivalently|approximately|approx\.|about|roughly|i\.e\.|that is)(?![a-z])")
-_REASON = pattern(r"[,;] ?(?:because|since|as|which|so|where|not|but|and (?:this|that|it|the)|[a-z]{3,} [a-z]{2,} )|\s(?:because|since|which|when|if)\s|\s\((?:[a-z]{2,}\b)|\s[–—]\s?[a-z]{2}|,? ?(?:因为|即)")
-_APPROXIMATELY = pattern(r"^(?:(?:approximately|about|roughly|exactly|around|equal to|probably|just|大?约为?|≈|\\approx) ?)+")
+_RESTATES = pattern(
+    r"[,(]? ?(?:or,? )?\b(?:equivalently|approximately|approx\.|about|roughly|i\.e\.|that is)(?![a-z])"
+)
+_REASON = pattern(
+    r"[,;] ?(?:because|since|as|which|so|where|not|but|and (?:this|that|it|the)|[a-z]{3,} [a-z]{2,} )|\s(?:because|since|which|when|if)\s|\s\((?:[a-z]{2,}\b)|\s[–—]\s?[a-z]{2}|,? ?(?:因为|即)"
+)
+_APPROXIMATELY = pattern(
+    r"^(?:(?:approximately|about|roughly|exactly|around|equal to|probably|just|大?约为?|≈|\\approx) ?)+"
+)
 _EQUALS = pattern(r"\b(?:is|are|be|equals|equal to|get|gives|measures|of)\b:?|为|是|等于")
-_DOUBTFUL = pattern(rf"(?<![a-z]){DOUBT}(?![a-z])|\b(?:if|between|at least|at most|more than|less than)\b")
-_CONCLUDES = pattern(r"\W*(?:therefore|thus|hence|so|in total|altogether|finally|所以|因此|综上|故)")
+_DOUBTFUL = pattern(
+    rf"(?<![a-z]){DOUBT}(?![a-z])|\b(?:if|between|at least|at most|more than|less than)\b"
+)
+_CONCLUDES = pattern(
+    r"\W*(?:therefore|thus|hence|so|in total|altogether|finally|所以|因此|综上|故)"
+)
 
 
 class ValueReader:
+    takes_any_words = False
+
     def committed(self, commitment: Commitment, text: str) -> Reading:
         if commitment.sort == "suffix":
-            return commitment.text.strip("$* ") if _NUMBER.fullmatch(commitment.text.strip("$* ")) else None
+            return (
+                commitment.text.strip("$* ")
+                if _NUMBER.fullmatch(commitment.text.strip("$* "))
+                else None
+            )
         if commitment.sort in ("box", "json", "tag") and not _is_sentence(commitment.text):
             return HEDGE if _offers_two(commitment.text) else commitment.text or None
         reading = self._opening(commitment.text)
         if reading is None and commitment.sort not in ("prose", "revision"):
             sentence = first_sentence(commitment.text)
-            return self._in_sentence(sentence) or (sentence.strip("*. ") if len(sentence.split()) <= 4 else None)
+            return (
+                self._in_sentence(sentence)
+                or (sentence.strip("*. ") if len(sentence.split()) <= 4 else None)
+                or None
+            )
         return reading
 
     def unmarked(self, text: str) -> Found | None:
@@ -35,16 +59,22 @@ class ValueReader:
         if not found or len(found[-1].text) > 2000:
             return None
         for line in (found[-1], found[0]):
-            is_step = len(found) > 1 and line is found[0] and re.search(r"=|^\W*\d+[.)] ", line.text)
+            is_step = (
+                len(found) > 1 and line is found[0] and re.search(r"=|^\W*\d+[.)] ", line.text)
+            )
             if len(line.text) < 200 and not _is_sentence(line.text) and not is_step:
-                reading = self._opening(line.text) or (line.text.strip("*. ") if len(found) == 1 else None)
-                if isinstance(reading, str) and not DECLINES.search(line.text):
+                reading = self._opening(line.text) or (
+                    line.text.strip("*. ") if len(found) == 1 else None
+                )
+                if reading and isinstance(reading, str) and not DECLINES.search(line.text):
                     return Found(reading, line.span)
         closing = [*sentences(found[-1])][-1]
         if DECLINES.search(closing.text) or closing.text.endswith(("?", "？", ":")):
             return None
         is_alone = len(found) == 1 and closing.span[0] == found[0].span[0]
-        value = self._in_sentence(closing.text, stated_only=not (is_alone or _CONCLUDES.match(closing.text)))
+        value = self._in_sentence(
+            closing.text, stated_only=not (is_alone or _CONCLUDES.match(closing.text))
+        )
         return Found(value, closing.span) if value else None
 
     def _opening(self, words: str) -> Reading:
@@ -57,11 +87,20 @@ class ValueReader:
         words = _APPROXIMATELY.sub("", words)
         if restated := _RESTATES.search(words):
             words = words[: restated.start()]
-        if _offers_two(_REASON.split(words)[0]) or re.search(rf"(?i)\b(?:but|though|or)\b.{{0,12}}(?:{DOUBT}|also be) \W?\d", words):
+        if _offers_two(_REASON.split(words)[0]) or re.search(
+            rf"(?i)\b(?:but|though|or)\b.{{0,12}}(?:{DOUBT}|also be) \W?\d", words
+        ):
             return HEDGE
         words = _REASON.split(words)[0].rstrip(" .。,;!")
+        words = words if "=" in words else _OR.split(words)[0].rstrip() or words  # "1/2 or 0.5"
         span = _SPAN.match(words)
-        is_value = span or _HAS_VALUE.match(words.lstrip("-−+±([{$€£¥. ")) or re.match(r"-?\(?[A-Za-z]{1,2} ?[-+=^_/*(<>≤≥]|[A-Za-z]$|(?:sqrt|sin|cos|tan|ln|log)\b", words)
+        is_value = (
+            span
+            or _HAS_VALUE.match(words.lstrip("-−+±([{$€£¥. "))
+            or re.match(
+                r"-?\(?[A-Za-z]{1,2} ?[-+=^_/*(<>≤≥]|[A-Za-z]$|(?:sqrt|sin|cos|tan|ln|log)\b", words
+            )
+        )
         return words if is_value else None
 
     def _in_sentence(self, sentence: str, *, stated_only: bool = False) -> str | None:
@@ -69,7 +108,9 @@ class ValueReader:
         sentence = half_width(sentence)
         if NEGATES.search(sentence) or _DOUBTFUL.search(sentence) or _offers_two(sentence):
             return None
-        if len(bold := re.findall(r"\*\*(.+?)\*\*", sentence)) == 1 and isinstance(value := self._opening(bold[0]), str):
+        if len(bold := re.findall(r"\*\*(.+?)\*\*", sentence)) == 1 and isinstance(
+            value := self._opening(bold[0]), str
+        ):
             return value
         for verb in reversed([verb for verb in _EQUALS.finditer(sentence) if verb[0] != "of"][-2:]):
             if isinstance(value := self._opening(sentence[verb.end() :]), str):
@@ -77,9 +118,15 @@ class ValueReader:
         spans = ["".join(groups) for groups in _SPAN.findall(sentence)]
         if spans and "=" in spans[-1] and not _NUMBER.search(sentence.rpartition(spans[-1])[2]):
             return spans[-1]
-        if not spans and "=" in sentence and isinstance(value := self._opening(sentence.rpartition("=")[2]), str):
+        if (
+            not spans
+            and "=" in sentence
+            and isinstance(value := self._opening(sentence.rpartition("=")[2]), str)
+        ):
             return value
-        values = [span for span in spans if _HAS_VALUE.search(span)] + _NUMBER.findall(_SPAN.sub(" ", sentence))
+        values = [span for span in spans if _HAS_VALUE.search(span)] + _NUMBER.findall(
+            _SPAN.sub(" ", sentence)
+        )
         if len(values) != 1 or stated_only:
             return None
         # With the words after it, which may be its unit.
@@ -90,7 +137,11 @@ class ValueReader:
 def _is_sentence(text: str) -> bool:
     """Whether it opens with words, or goes on in them, where a value would be."""
     words = re.findall(r"(?<![\\\w{])[A-Za-z]{2,}(?= |$)|[\u4e00-\u9fff]{2}", _SPAN.sub("", text))
-    return len(words) > 3 or bool(re.match(r"\W*(?:(?!sqrt|sin|cos|tan|log)[A-Za-z]{3,}|It|So) .*\d|[\u4e00-\u9fff]+.*\d", text))
+    return len(words) > 3 or bool(
+        re.match(
+            r"\W*(?:(?!sqrt|sin|cos|tan|log)[A-Za-z]{3,}|It|So) .*\d|[\u4e00-\u9fff]+.*\d", text
+        )
+    )
 
 
 def _offers_two(text: str) -> bool:

@@ -31,19 +31,28 @@ class Verdict(NamedTuple):
 def score_reply(item: Item, reply: Reply) -> Verdict:
     if reply.error:
         return Verdict("error")
-    finish, options = reply.finish_reason.lower(), reply.options or item.options
-    text, still_thinking = visible_part(reply.response)
-    reader = _reader(item.kind, options, reply.numbered or item.numbered)
-    if found := extract(text, reader, was_cut=finish in _CUT):
+    if found := find_answer(item, reply):
         return compare(item, reply, found)
+    finish = reply.finish_reason.lower()
+    text, still_thinking = visible_part(reply.response)
     if finish in _CUT or still_thinking:
         return Verdict("truncated")
     return Verdict("refused" if finish in _REFUSED or DECLINES.search(text[-2000:]) else "unparsed")
 
 
+def find_answer(item: Item, reply: Reply) -> Found | None:
+    """The first step: what was answered. It never looks at the key."""
+    reader = _reader(item.kind, reply.options or item.options, reply.numbered or item.numbered)
+    was_cut = reply.finish_reason.lower() in _CUT
+    return extract(visible_part(reply.response).text, reader, was_cut=was_cut)
+
+
 def compare(item: Item, reply: Reply, found: Found) -> Verdict:
+    """The second step: whether that is the key."""
     key, chosen = reply.answer or item.answer, ""
     if options := reply.options or item.options:
+        if found.answer not in tuple(LETTERS):  # a value that no option has
+            return Verdict("wrong", found.answer, span=found.span)
         shown = options[LETTERS.index(found.answer)]
         # Two options with the same text are the same answer.
         right: bool | None = any(options[LETTERS.index(k)] == shown for k in key.split("/"))
@@ -55,9 +64,18 @@ def compare(item: Item, reply: Reply, found: Found) -> Verdict:
         right = equivalent(found.answer, key)
     else:
         right = naive_match(found.answer, key, verbatim=found.verbatim)
-    lenient = bool(right) or (not options and item.kind != "math" and lenient_match(found.answer, key))
+    lenient = bool(right) or (
+        not options
+        and item.kind != "math"
+        and any(lenient_match(found.answer, k) for k in accepted(item))
+    )
     status: Status = "unparsed" if right is None else "correct" if right else "wrong"
     return Verdict(status, found.answer, chosen, lenient, found.span)
+
+
+def accepted(item: Item) -> list[str]:
+    """The key, and any answers that the benchmark's authors would also let pass."""
+    return [item.answer, *item.extras.get("also_accept", ())]
 
 
 def is_right(item: Item, reply: Reply) -> bool:

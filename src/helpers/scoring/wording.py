@@ -12,7 +12,7 @@ _DECIDE = r"(?:be )?(?:\w+ly )?(?:answer|tell|say|determine|decide|choose|pick|s
 DECLINES = pattern(
     rf"\b{_CANNOT} {_DECIDE}|\b(?:don['’]t|do not) know\b|\bno (?:idea|choice|answer)\b"
     r"|\b(?:not enough|insufficient|need more) (?:information|context|data)|\b(?:difficult|hard) to (?:say|tell)"
-    r"|\bplease (?:provide|send|share|upload)|\bi (?:must |have to )?(?:decline|refuse|abstain)|\bi(?:['’]m| am) (?:not sure|unsure)"
+    r"|\bplease (?:provide|send|share|upload|give)|\b(?:do not|don['’]t) have (?:the ability|access|enough)|\bi (?:must |have to )?(?:decline|refuse|abstain)|\bi(?:['’]m| am) (?:not sure|unsure)"
     r"|无法(?:作答|回答|确定|判断|解答|给出|选择|提供)|不能(?:回答|确定|作答)|不知道|不确定|信息不(?:足|完整)|请提供"
 )
 DOUBT = r"(?:either|maybe|perhaps|possibly|(?:it )?(?:could|might|may) be|one of|也许|或许|可能)"
@@ -29,7 +29,11 @@ NEGATES = pattern(
     r"\b(?:not|never|neither|nor|cannot|wrong|incorrect|false|except|rules? out|ruled out|eliminat\w+|fails?|contradicts?)\b|n['’]t\b|不|错|排除|并非|矛盾"
 )
 
-_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: 32, 0xA0: 32, 0x202F: 32}
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
+    0x3000: 32,
+    0xA0: 32,
+    0x202F: 32,
+}
 _FULL_WIDTH |= {0x200B: None, 0xFEFF: None}  # type: ignore[dict-item]
 _WRAPPER = re.compile(r"\\(?:boxed|fbox|text(?:bf|it|rm)?|math(?:rm|bf|it|sf)|mbox)\s*\{([^{}]*)\}")
 _MARKUP = re.compile(r"\*+|`+|__|\$+|\\[()\[\]]|</?(?:b|i|em|strong)>")

@@ -1,6 +1,7 @@
 """Accuracy with intervals, and paired comparisons. docs/statistics.md gives the methods."""
 
 from helpers.stats.accuracy import accuracy
+from helpers.stats.pass_at_k import pass_at_k
 from helpers.stats.intervals import bootstrap_mean, wilson
 from helpers.stats.paired import against_baseline, all_pairs, holm, paired_difference
 
@@ -11,5 +12,6 @@ __all__ = [
     "bootstrap_mean",
     "holm",
     "paired_difference",
+    "pass_at_k",
     "wilson",
 ]

@@ -38,9 +38,13 @@ class _Worker:
     def _start(self) -> subprocess.Popen[str]:
         command = [sys.executable, "-P", "-m", "helpers.scoring.maths.algebra_worker"]
         pipe = subprocess.PIPE
-        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True)
+        self._process = subprocess.Popen(
+            command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True
+        )
         self._answers: queue.Queue[str] = queue.Queue()
-        threading.Thread(target=_relay, args=(self._process.stdout, self._answers), daemon=True).start()
+        threading.Thread(
+            target=_relay, args=(self._process.stdout, self._answers), daemon=True
+        ).start()
         if self._answers.get(timeout=_START_SECONDS).strip() != "ready":
             self._stop()
             raise UserError(f"Math-Verify does not start. To see why, run: {' '.join(command)}")

@@ -11,7 +11,12 @@ from helpers.scoring.maths.evaluate import POINTS, variable_at
 
 
 def _parsed(text: str) -> Any:
-    found = parse(rf"$\boxed{{{text}}}$", [LatexExtractionConfig()], fallback_mode="no_fallback", parsing_timeout=None)
+    found = parse(
+        rf"$\boxed{{{text}}}$",
+        [LatexExtractionConfig()],
+        fallback_mode="no_fallback",
+        parsing_timeout=None,
+    )
     return found[0] if found else None
 
 
@@ -20,10 +25,19 @@ def values(text: str) -> list[list[str]] | None:
     expression = _parsed(text)
     if not isinstance(expression, sympy.Expr) or expression.is_Matrix:
         return None
-    expression = expression.xreplace({f: sympy.Rational(str(f)) for f in expression.atoms(sympy.Float)})
+    expression = expression.xreplace(
+        {f: sympy.Rational(str(f)) for f in expression.atoms(sympy.Float)}
+    )
     found = []
     for point in range(POINTS if expression.free_symbols else 1):
-        at = {s: sympy.I if s.name == "i" else sympy.Rational(variable_at(s.name.lower().replace("{", "").replace("}", ""), point)) for s in expression.free_symbols}
+        at = {
+            s: sympy.I
+            if s.name == "i"
+            else sympy.Rational(
+                variable_at(s.name.lower().replace("{", "").replace("}", ""), point)
+            )
+            for s in expression.free_symbols
+        }
         value = expression.xreplace(at).doit()
         if value in (sympy.oo, -sympy.oo):
             found.append(["inf" if value > 0 else "-inf", "0"])
@@ -37,7 +51,13 @@ def values(text: str) -> list[list[str]] | None:
 
 def same(answer: str, key: str) -> bool:
     ours, theirs = _parsed(answer), _parsed(key)
-    return ours is not None and theirs is not None and bool(verify(theirs, ours, float_rounding=30, numeric_precision=40, timeout_seconds=None))
+    return (
+        ours is not None
+        and theirs is not None
+        and bool(
+            verify(theirs, ours, float_rounding=30, numeric_precision=40, timeout_seconds=None)
+        )
+    )
 
 
 if __name__ == "__main__":

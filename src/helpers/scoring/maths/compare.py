@@ -5,7 +5,16 @@ from fractions import Fraction
 from functools import lru_cache
 
 from helpers.scoring.maths.algebra import TimedOut, ask_algebra
-from helpers.scoring.maths.evaluate import POINTS, REAL, NoValue, Number, Unsupported, evaluate, real
+from helpers.scoring.maths.evaluate import (
+    POINTS,
+    REAL,
+    Ambiguous,
+    NoValue,
+    Number,
+    Unsupported,
+    evaluate,
+    real,
+)
 from helpers.scoring.maths.notation import normalise
 from helpers.scoring.maths.units import conversion, split_unit
 
@@ -14,7 +23,9 @@ FAST_PATH = True  # bench/grading.py turns it off, to show that it changes no ve
 
 _CLOCK = re.compile(r"(\d{1,2}) ?(?:: ?([0-5]\d)|o['’]clock)(?: ?([ap])\.? ?m)?", re.IGNORECASE)
 _DECIMAL = re.compile(r"-?(\d+)\.(\d+)")
-_NAME = re.compile(r"(?:\\(?:angle|triangle|overline) ?|∠)?\{?(?:[A-Za-z ]+|\\[a-z]+)\}?(?:_ ?\{?[\w\\ ]+\}?)?(?:\([a-z\d]\))?")
+_NAME = re.compile(
+    r"(?:\\(?:angle|triangle|overline) ?|∠)?\{?(?:[A-Za-z ]+|\\[a-z]+)\}?(?:_ ?\{?[\w\\ ]+\}?)?(?:\([a-z\d]\))?"
+)
 _RELATION = re.compile(r"[<>]|\\(?:[lg]eq?|neq?|in|cup|cap|begin|mid|mathbb)(?![a-z])")
 _WORD = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]{4,}|[\u4e00-\u9fff]")
 _TOLERANCE = REAL.mpf(10) ** -40
@@ -47,7 +58,9 @@ def _same(answer: str, key: str) -> bool:
         return not any(is_plain) and bool(ask_algebra("same", answer, key))
     (our_brackets, ours), (their_brackets, theirs) = _members(answer), _members(key)
     if len(ours) > 1 or len(theirs) > 1:
-        return len(ours) == len(theirs) and _same_members(ours, theirs, our_brackets, their_brackets)
+        return len(ours) == len(theirs) and _same_members(
+            ours, theirs, our_brackets, their_brackets
+        )
     answer, key = ours[0], theirs[0]
     if "=" in answer or "=" in key:
         return _same_equation(answer.split("="), key.split("="))
@@ -84,14 +97,24 @@ def _split(text: str) -> list[str]:
 def _members(text: str) -> tuple[str, list[str]]:
     """The brackets around a list, and its members. "±" makes two of one."""
     brackets, members = "", _split(text)
-    enclosed = re.fullmatch(r"(?:[A-Za-z] ?=? ?(?=[(\\])|\([a-z, ]+\) ?= ?)?(\\\{|[(\[{])(.*?)(\\\}|[)\]}])", text)
-    if len(members) == 1 and enclosed and (len(inner := _split(enclosed[2])) > 1 or enclosed[1] == "\\{"):
+    enclosed = re.fullmatch(
+        r"(?:[A-Za-z] ?=? ?(?=[(\\])|\([a-z, ]+\) ?= ?)?(\\\{|[(\[{])(.*?)(\\\}|[)\]}])", text
+    )
+    if (
+        len(members) == 1
+        and enclosed
+        and (len(inner := _split(enclosed[2])) > 1 or enclosed[1] == "\\{")
+    ):
         brackets, members = enclosed[1][-1] + enclosed[3][-1], inner
     signs = [("+", "-") if "\\pm" in member else ("",) for member in members]
-    return brackets, [m.replace("\\pm", sign) for m, both in zip(members, signs, strict=True) for sign in both]
+    return brackets, [
+        m.replace("\\pm", sign) for m, both in zip(members, signs, strict=True) for sign in both
+    ]
 
 
-def _same_members(ours: list[str], theirs: list[str], our_brackets: str, their_brackets: str) -> bool:
+def _same_members(
+    ours: list[str], theirs: list[str], our_brackets: str, their_brackets: str
+) -> bool:
     if our_brackets and their_brackets and our_brackets != their_brackets:
         return False
     if {our_brackets, their_brackets} - {"", "{}"}:  # a point or an interval has an order
@@ -107,7 +130,11 @@ def _same_members(ours: list[str], theirs: list[str], our_brackets: str, their_b
 def _same_equation(ours: list[str], theirs: list[str]) -> bool:
     ours, theirs = [side.strip() for side in ours], [side.strip() for side in theirs]
     if len(theirs) == 1:  # "x = 4" and "3 + 1 = 4" both answer 4, but "x + y = 4" does not
-        states_it = len(ours) > 2 or _NAME.fullmatch(ours[0]) or not re.search(r"(?<![\\a-z])[a-z]", ours[0])
+        states_it = (
+            len(ours) > 2
+            or _NAME.fullmatch(ours[0])
+            or not re.search(r"(?<![\\a-z])[a-z]", ours[0])
+        )
         is_rounded = _DECIMAL.match(ours[-1]) and _same(ours[-2], theirs[0])
         return bool(is_rounded or (states_it and _same(ours[-1], theirs[0])))
     if len(ours) == 1:
@@ -129,16 +156,24 @@ def _same_time(ours: re.Match[str], theirs: re.Match[str]) -> bool:
 
 
 def _same_ratio(ours: list[str], theirs: list[str]) -> bool:
-    terms = [[_values(term.strip()) for term in (side if len(side) > 1 else [*side, "1"])] for side in (ours, theirs)]
+    terms = [
+        [_values(term.strip()) for term in (side if len(side) > 1 else [*side, "1"])]
+        for side in (ours, theirs)
+    ]
     if len(terms[0]) != len(terms[1]) or any(len(term) != 1 for side in terms for term in side):
         return False
+    is_time = any(_CLOCK.fullmatch(":".join(side)) for side in (ours, theirs))
     is_whole_number = any(len(side) == 1 and side[0].isdigit() for side in (ours, theirs))
-    return not is_whole_number and _in_proportion(*(tuple(term[0] for term in side) for side in terms))
+    return not (is_time and is_whole_number) and _in_proportion(
+        *(tuple(term[0] for term in side) for side in terms)
+    )
 
 
 def _in_proportion(first: tuple[Number, ...], second: tuple[Number, ...]) -> bool:
     pairs = [(real(a), real(b)) for a, b in zip(first, second, strict=True)]
-    return any(first) and any(second) and all(_equal(a * d, b * c) for a, b in pairs for c, d in pairs)
+    return (
+        any(first) and any(second) and all(_equal(a * d, b * c) for a, b in pairs for c, d in pairs)
+    )
 
 
 def _same_quantity(answer: str, key: str) -> bool:
@@ -153,12 +188,19 @@ def _same_quantity(answer: str, key: str) -> bool:
     for factor, offset in _conversions(our_unit, their_unit, "\\pi" in answer + key):
         value = ours[0]
         exact = isinstance(value, Fraction) and isinstance(factor, Fraction)
-        if _equal(value * factor + offset if exact else real(value) * real(factor) + real(offset), theirs[0]):
+        if _equal(
+            value * factor + offset if exact else real(value) * real(factor) + real(offset),
+            theirs[0],
+        ):
             return True
         if not offset and _rounds_to(real(theirs[0]) / real(factor), answer, least_places=3):
             return True
         # A key such as 62.8 was rounded by its author; an exact 20π must not lose by that.
-        if not offset and not _DECIMAL.fullmatch(answer) and _rounds_to(real(value) * real(factor), key, least_places=1):
+        if (
+            not offset
+            and not _DECIMAL.fullmatch(answer)
+            and _rounds_to(real(value) * real(factor), key, least_places=1)
+        ):
             return True
     return False
 
@@ -168,7 +210,9 @@ def _conversions(ours: str, theirs: str, has_pi: bool) -> list[tuple[Number, Fra
     if ours and theirs and ours != theirs:
         return list(filter(None, [conversion(ours, theirs)]))
     factors: list[Number] = [Fraction(1)]  # a unit on one side only is taken as understood
-    scale = {"percent": Fraction(1, 100), "degree": REAL.pi / 180 if has_pi else None}.get(ours or theirs)
+    scale = {"percent": Fraction(1, 100), "degree": REAL.pi / 180 if has_pi else None}.get(
+        ours or theirs
+    )
     if scale and ours != theirs:
         factors.append(scale if ours else 1 / scale)
     return [(factor, Fraction(0)) for factor in factors]
@@ -177,9 +221,15 @@ def _conversions(ours: str, theirs: str, has_pi: bool) -> list[tuple[Number, Fra
 def _rounds_to(value: Number, written: str, *, least_places: int) -> bool:
     """Whether `written` is `value` rounded, with at least three significant digits."""
     decimal = _DECIMAL.fullmatch(written)
-    if not decimal or len(decimal[2]) < least_places or len("".join(decimal.groups()).lstrip("0")) < 3:
+    if (
+        not decimal
+        or len(decimal[2]) < least_places
+        or len("".join(decimal.groups()).lstrip("0")) < 3
+    ):
         return False
-    return bool(abs(value - REAL.mpf(written)) <= REAL.mpf(10) ** -len(decimal[2]) / 2 * (1 + _TOLERANCE))
+    return bool(
+        abs(value - REAL.mpf(written)) <= REAL.mpf(10) ** -len(decimal[2]) / 2 * (1 + _TOLERANCE)
+    )
 
 
 def _equal(first: Number, second: Number) -> bool:
@@ -203,6 +253,8 @@ def _values(text: str) -> tuple[Number, ...]:
             return evaluate(text)
         except NoValue:
             return ()
+        except Ambiguous:
+            pass
         except Unsupported:
             if not re.search(r"\\[a-z]|[|!]", text):  # no notation that algebra would know better
                 return ()

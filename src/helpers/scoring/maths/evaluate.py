@@ -14,8 +14,18 @@ POINTS = 3  # an expression with variables is known by its values at this many p
 
 Number = Any  # a Fraction, or one of mpmath's real or complex numbers
 
-_TOKEN = re.compile(r"\d+(?:\.\d+)?(?:[eE][-+]?\d{1,3}(?!\d))?|\.\d+|[a-zA-Z]_(?:\w|\{\w+\})|\\[a-zA-Z]+|\S")
-_FUNCTIONS = {"\\sin": REAL.sin, "\\cos": REAL.cos, "\\tan": REAL.tan, "\\ln": REAL.ln, "\\arctan": REAL.atan, "\\arcsin": REAL.asin, "\\arccos": REAL.acos}
+_TOKEN = re.compile(
+    r"\d+(?:\.\d+)?(?:[eE][-+]?\d{1,3}(?!\d))?|\.\d+|[a-zA-Z]_(?:\w|\{\w+\})|\\[a-zA-Z]+|\S"
+)
+_FUNCTIONS = {
+    "\\sin": REAL.sin,
+    "\\cos": REAL.cos,
+    "\\tan": REAL.tan,
+    "\\ln": REAL.ln,
+    "\\arctan": REAL.atan,
+    "\\arcsin": REAL.asin,
+    "\\arccos": REAL.acos,
+}
 _CONSTANTS = {"\\pi": +REAL.pi, "e": +REAL.e, "i": REAL.mpc(0, 1), "\\infty": REAL.inf}
 _GREEK = {"\\alpha", "\\beta", "\\gamma", "\\theta", "\\phi", "\\lambda"}
 _CLOSERS = {"(": ")", "{": "}", "[": "]"}
@@ -25,6 +35,10 @@ _MOST_BITS = 100_000
 
 class Unsupported(Exception):
     """Notation that is left to computer algebra."""
+
+
+class Ambiguous(Unsupported):
+    """Such as 1/2a, which the fast path must not read in a way of its own."""
 
 
 class NoValue(Exception):
@@ -64,10 +78,15 @@ def _alike(first: Number, second: Number) -> tuple[Number, Number]:
 
 
 def _power(base: Number, exponent: Number) -> Number:
-    if abs(exponent) > _MOST_BITS or (not isinstance(base, Fraction) and abs(REAL.mag(base or 1) * real(exponent)) > _MOST_BITS):
+    if abs(exponent) > _MOST_BITS or (
+        not isinstance(base, Fraction) and abs(REAL.mag(base or 1) * real(exponent)) > _MOST_BITS
+    ):
         raise NoValue
     if isinstance(base, Fraction) and isinstance(exponent, Fraction):
-        if max(base.numerator.bit_length(), base.denominator.bit_length()) * abs(exponent) > _MOST_BITS:
+        if (
+            max(base.numerator.bit_length(), base.denominator.bit_length()) * abs(exponent)
+            > _MOST_BITS
+        ):
             raise NoValue
         if exponent.denominator == 1:
             return base ** int(exponent)
@@ -106,11 +125,16 @@ class _Evaluation:
         return value
 
     def _product(self) -> Number:
-        value = self._signed()
+        value, operator = self._signed(), ""
         while True:
+            was_division = operator == "/"
             operator, following = self._take("*", "/"), self._tokens[-1]
-            if not operator and not (following[:1].isalpha() or following[:1] in ("\\", "(", "{", "[")):
+            if not operator and not (
+                following[:1].isalpha() or following[:1] in ("\\", "(", "{", "[")
+            ):
                 return value
+            if was_division and not operator:
+                raise Ambiguous
             value, other = _alike(value, self._signed())
             value = value / other if operator == "/" else value * other
 

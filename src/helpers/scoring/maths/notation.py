@@ -21,8 +21,18 @@ _SMALL = "zero one two three four five six seven eight nine ten eleven twelve th
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _WORDS = {word: at for at, word in enumerate(_SMALL.split())}
 _WORDS |= {word: 10 * at for at, word in enumerate(_TENS.split(), 2)}
-_NUMBER_WORD = re.compile(rf"^({'|'.join(_WORDS)})(?:[- ]({'|'.join(_SMALL.split()[1:10])}))?\b(?!-)", re.IGNORECASE)
-_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "万": 10**4, "亿": 10**8}
+_NUMBER_WORD = re.compile(
+    rf"^({'|'.join(_WORDS)})(?:[- ]({'|'.join(_SMALL.split()[1:10])}))?\b(?!-)", re.IGNORECASE
+)
+_SCALES = {
+    "dozen": 12,
+    "hundred": 100,
+    "thousand": 10**3,
+    "million": 10**6,
+    "billion": 10**9,
+    "万": 10**4,
+    "亿": 10**8,
+}
 
 _REWRITES = [
     (re.compile(pattern), replacement)
@@ -62,7 +72,11 @@ def normalise(text: str) -> str:
         text = str(sum(_WORDS[w.lower()] for w in word.groups() if w)) + text[word.end() :]
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)  # type: ignore[call-overload]
-    text = text.strip(" .。")  if not re.match(r"\s*\.\d", text) else "0" + text.strip(" 。").rstrip(".")
+    text = (
+        text.strip(" .。")
+        if not re.match(r"\s*\.\d", text)
+        else "0" + text.strip(" 。").rstrip(".")
+    )
     if not text.startswith(("(", "[", "\\{", "{")):  # in "(1,200)" the comma parts two values
         text = _THOUSANDS.sub(lambda number: re.sub("[, ]", "", number[0]), text)
     return text

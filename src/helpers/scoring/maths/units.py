@@ -12,14 +12,27 @@ _CHINESE = {
     "公里": "km", "米": "m", "千克": "kg", "公斤": "kg", "克": "g", "吨": "tonne", "毫升": "ml",
     "升": "l", "小时": "hour", "分钟": "minute", "秒": "s", "度": "°",
 }  # fmt: skip
-_ALIASES = {"%": "percent", "°": "degree", "°C": "degC", "°F": "degF", "per cent": "percent", "hrs": "hour", "mins": "minute", "kph": "km/hour"}
+_ALIASES = {
+    "%": "percent",
+    "°": "degree",
+    "°C": "degC",
+    "°F": "degF",
+    "per cent": "percent",
+    "hrs": "hour",
+    "mins": "minute",
+    "kph": "km/hour",
+}
 _UNIT = re.compile(
     rf"(?<=[\d}})\]!i]) ?(?P<unit>(?:%|°[CF]?|(?<![a-zA-Z\\])(?:[a-zA-Z]{{3,}}|{_SYMBOLS})(?![a-zA-Z])|[\u4e00-\u9fff])"
     r"(?:[a-zA-Z\u4e00-\u9fff ./'-]|\^ ?\{? ?-?[123] ?\}?)*)$"
 )
-_LETTER_UNIT = re.compile(rf"(?:-?[\d.]+|\\frac\{{\d+\}}\{{\d+\}}|\d+/\d+|[\d.]* ?(?:\\pi|\\sqrt\{{\d+\}}))(?P<unit> ?[{_LETTERS}](?: ?\^ ?\{{? ?[23] ?\}}?| ?/ ?[a-z]+(?:\^\{{?2\}}?)?)?)")
+_LETTER_UNIT = re.compile(
+    rf"(?:-?[\d.]+|\\frac\{{\d+\}}\{{\d+\}}|\d+/\d+|[\d.]* ?(?:\\pi|\\sqrt\{{\d+\}}))(?P<unit> ?[{_LETTERS}](?: ?\^ ?\{{? ?[23] ?\}}?| ?/ ?[a-z]+(?:\^\{{?2\}}?)?)?)"
+)
 # Words after a number that change it, and so are no label to be dropped.
-_ALTERS = re.compile(r"\b(?:half|halves|thirds?|quarters?|fourths?|fifths?|tenths?|plus|minus|or|squared|cubed|root|factorial|not|below)\b")
+_ALTERS = re.compile(
+    r"\b(?:half|halves|thirds?|quarters?|fourths?|fifths?|tenths?|plus|minus|or|squared|cubed|root|factorial|not|below)\b"
+)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -30,7 +43,12 @@ def split_unit(text: str) -> tuple[str, str]:
         return text, ""
     unit = found["unit"].strip(" .")
     altering = _ALTERS.search(unit)
-    if (altering and (altering.start() == 0 or altering[0] not in ("squared", "cubed"))) or re.fullmatch(r"[a-z]{3}", unit) and text[found.start("unit") - 1] != " " and unit in ("abc", "xyz"):
+    if (
+        (altering and (altering.start() == 0 or altering[0] not in ("squared", "cubed")))
+        or re.fullmatch(r"[a-z]{3}", unit)
+        and text[found.start("unit") - 1] != " "
+        and unit in ("abc", "xyz")
+    ):
         return text, ""
     return text[: found.start("unit")].strip(), _spelt_for_pint(unit)
 
@@ -55,7 +73,9 @@ def conversion(source: str, target: str) -> tuple[Fraction, Fraction] | None:
     if first is None or second is None:
         return Fraction(1), Fraction(0)
     try:
-        zero, one = (Fraction(_registry().Quantity(Fraction(n), first).to(second).magnitude) for n in (0, 1))
+        zero, one = (
+            Fraction(_registry().Quantity(Fraction(n), first).to(second).magnitude) for n in (0, 1)
+        )
     except TypeError:  # pint's DimensionalityError
         return None
     return one - zero, zero
@@ -63,10 +83,14 @@ def conversion(source: str, target: str) -> tuple[Fraction, Fraction] | None:
 
 def _known(unit: str) -> Any:
     """The longest opening of `unit` that pint knows: "cm" of "cm long"."""
-    words = unit.split()[:4]
-    for count in range(len(words), 0, -1):
+    words, registry = unit.split()[:4], _registry()
+    openings = [" ".join(words[:count]) for count in range(len(words), 0, -1)]
+    # In "130 Cm" the capital is a slip.
+    for opening in openings:
         try:
-            return _registry().Quantity(_registry().parse_units(" ".join(words[:count]))).units
+            return registry.parse_units(
+                opening.lower() if opening.lower() in _SYMBOLS.split("|") else opening
+            )
         except Exception:  # pint's parser raises many kinds on what is not a unit
             continue
     return None

@@ -1,0 +1,81 @@
+"""A model's second opinion on phrases, and the check on whether it can be trusted."""
+
+import random
+import re
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from helpers.conditions.templates import Templates
+from helpers.models.calls import Completion
+from helpers.records import Item, Messages, user
+from helpers.scoring.enclosed import enclosed_answers
+from helpers.scoring.phrase import alternatives, lenient_match
+from helpers.scoring.reading import lines
+from helpers.scoring.thinking import visible_part
+from helpers.scoring.verdict import accepted
+from helpers.scoring.wording import half_width, without_markup
+
+Ask = Callable[[Sequence[Messages]], list[Completion]]
+Items = Mapping[tuple[str, str], Item]  # by benchmark and id
+
+CONTROL_PAIRS = 100
+MOST_FALSE_ACCEPTS = 0.1
+_VERDICT = re.compile(
+    r"(?:(?:final )?(?:answer|verdict): ?)?\W?(yes|no|是|否)(?:\W*|[,.!] (?!.*\b(?:yes|no|but|maybe)\b).{1,200})"
+)
+
+
+def yes_or_no(completion: Completion) -> float:
+    """1, 0, or NaN where the call failed, was cut, or gave anything but one clear verdict."""
+    if completion.error or completion.finish_reason == "length":
+        return np.nan
+    text = visible_part(completion.response).text
+    said = [answer.text for answer in enclosed_answers(text)] or [line.text for line in lines(text)]
+    found = (_VERDICT.fullmatch(without_markup(half_width(line)).lower()) for line in said)
+    verdicts = {match[1] in ("yes", "是") for match in found if match}
+    return float(verdicts.pop()) if len(verdicts) == 1 else np.nan
+
+
+def judge_pairs(pairs: Sequence[tuple[Item, str]], ask: Ask, templates: Templates) -> list[float]:
+    """Whether each answer means its item's key. The same question is put only once."""
+    questions = [
+        templates.fill("judge", item, key=_reference(item), answer=answer.strip().lower())
+        for item, answer in pairs
+    ]
+    distinct = list(dict.fromkeys(questions))
+    verdicts = map(yes_or_no, ask([(user(question),) for question in distinct]))
+    by_question = dict(zip(distinct, verdicts, strict=True))
+    return [by_question[question] for question in questions]
+
+
+def judge_scores(scores: pd.DataFrame, items: Items, ask: Ask, templates: Templates) -> pd.Series:
+    """The judge's verdict on each row. A reply with no answer is not correct, unasked."""
+    answered = scores[scores["extracted"] != ""]
+    keys = zip(answered["benchmark"], answered["id"], answered["extracted"], strict=True)
+    verdicts = judge_pairs(
+        [(items[name, id_], answer) for name, id_, answer in keys], ask, templates
+    )
+    return pd.Series(verdicts, answered.index, dtype=float).reindex(scores.index, fill_value=0.0)
+
+
+def control_pairs(items: Sequence[Item], seed: int = 0) -> list[tuple[Item, str]]:
+    """Items, each with the key of another item that it is known to differ from."""
+    rng, pairs = random.Random(seed), []
+    for item in rng.sample(list(items), min(CONTROL_PAIRS, len(items))):
+        others = (
+            alternatives(other.answer)[-1] for other in rng.sample(list(items), min(20, len(items)))
+        )
+        differing = (
+            o
+            for o in others
+            if not any(lenient_match(o, key) or o == key for key in accepted(item))
+        )
+        if (answer := next(differing, None)) is not None:
+            pairs.append((item, answer))
+    return pairs
+
+
+def _reference(item: Item) -> str:
+    return " / ".join(accepted(item)).lower()

@@ -1,0 +1,127 @@
+from fractions import Fraction
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from helpers.records import LETTERS, Item, Reply
+from helpers.scoring import STATUSES, score_reply
+from helpers.scoring.maths import algebra, compare, equivalent
+
+ITEMS = [
+    Item("1", "B", "choice", options=("one", "two", "three")),
+    Item("1", "B", "math", options=("1", "2", "3 cm")),
+    Item("1", "top secret", "phrase"),
+    Item("1", "2", "math"),
+]
+FRAGMENTS = [
+    "Answer:", "答案：", "the answer is ", "\\boxed{", "}", "{", '"answer":', '"', "'", "<answer>", "</answer>",
+    "<think>", "</think>", "A", "B", " or ", "(", ")", "$", "**", "\n", " ", "2", "0", "^", "/", ",", ".", "=", ":",
+    " cm", "%", "-", "x", "is correct",
+]  # fmt: skip
+messy = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=3), max_size=14).map("".join)
+
+
+def verdict(item, text):
+    return score_reply(item, Reply("b", "1", "m", text))
+
+
+@settings(max_examples=400)
+@given(st.sampled_from(ITEMS), messy)
+def test_any_text_gets_a_status_and_a_span_within_it(item, text):
+    result = verdict(item, text)
+    assert result.status in STATUSES
+    assert 0 <= result.span[0] <= result.span[1] <= len(text)
+    assert bool(result.extracted) == (result.status in ("correct", "wrong"))
+
+
+@given(messy.filter(lambda text: "think>" not in text), st.sampled_from("ABC"))
+def test_thinking_changes_no_verdict(thoughts, letter):
+    assert verdict(ITEMS[0], f"<think>{thoughts}</think>Answer: {letter}").extracted == letter
+
+
+@given(
+    st.integers(2, 10).flatmap(
+        lambda n: st.tuples(st.just(n), st.lists(st.integers(0, n - 1), min_size=1, max_size=4))
+    ),
+    st.data(),
+)
+def test_the_last_commitment_counts(case, data):
+    count, picks = case
+    forms = st.sampled_from(
+        ["Answer: {}", "\\boxed{{{}}}", "<answer>{}</answer>", "The answer is ({}).", "答案：{}"]
+    )
+    text = "\nLet me look again.\n".join(data.draw(forms).format(LETTERS[pick]) for pick in picks)
+    item = Item("1", "A", "choice", options=tuple(f"text {at}" for at in range(count)))
+    assert verdict(item, text).extracted == LETTERS[picks[-1]]
+
+
+@given(
+    st.fractions(-999, 999, max_denominator=99),
+    st.fractions(-999, 999, max_denominator=99),
+    st.integers(1, 9),
+)
+def test_fractions_are_equivalent_exactly_when_equal(first, second, scale):
+    def latex(value):
+        return f"\\frac{{{value.numerator * scale}}}{{{value.denominator * scale}}}"
+
+    assert equivalent(latex(first), str(first))
+    assert equivalent(latex(first), str(second)) == (first == second)
+
+
+@given(st.integers(1, 10**6))
+def test_units_convert_exactly(millimetres):
+    metres = Fraction(millimetres, 1000)
+    assert equivalent(
+        f"{millimetres} mm", f"\\frac{{{metres.numerator}}}{{{metres.denominator}}} m"
+    )
+    assert not equivalent(f"{millimetres} mm", f"{millimetres} cm")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\\boxed{9^{9^{9^{9}}}}",
+        "\\boxed{(10^{9})!}",
+        "\\boxed{\\pi^{\\pi^{\\pi^{\\pi^{\\pi}}}}}",
+        "\\boxed{" + "(" * 290 + "7" + ")" * 290 + "}",
+        "\\boxed{" + "9" * 6000 + "}",
+        *(
+            unit * 30_000
+            for unit in [
+                "\\boxed{",
+                '{"a":',
+                "<answer>",
+                "Answer: ",
+                "$",
+                "* ",
+                " ",
+                "1,",
+                "no ",
+                "\n",
+            ]
+        ),
+    ],
+    ids=lambda text: text[:16],
+)
+def test_monstrous_replies_are_not_correct(text):
+    assert all(verdict(item, text).status != "correct" for item in ITEMS)
+
+
+def test_algebra_that_runs_on_is_stopped_and_leaves_the_reply_unparsed(monkeypatch):
+    assert equivalent("\\binom{4}{2}", "6")
+    with monkeypatch.context() as patch:
+        patch.setattr(algebra, "SECONDS", 0.5)
+        assert verdict(ITEMS[3], "\\boxed{\\binom{9^{99}}{9^{98}}}").status == "unparsed"
+    assert equivalent("\\binom{5}{3}", "10")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["2\\frac{1}{2}", "\\frac25x-\\sqrt{3}", "-2^{2}+3!", "\\sqrt[3]{27}\\pi", "1/2a", "0.1+0.2"],
+)
+def test_the_fast_path_gives_the_value_that_algebra_gives(text, monkeypatch):
+    fast = compare._values.__wrapped__(text)
+    monkeypatch.setattr(compare, "FAST_PATH", False)
+    slow = compare._values.__wrapped__(text)
+    assert fast and len(fast) == len(slow) and all(map(compare._equal, fast, slow))
