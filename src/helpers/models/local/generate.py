@@ -67,6 +67,8 @@ class GenerateEngine:
         output = model.generate(
             **inputs,
             do_sample=False,
+            num_beams=1,  # these two undo what a model's own generation config may ask for
+            repetition_penalty=1.0,
             max_new_tokens=loaded.max_tokens(calls[0]),
             logits_processor=LogitsProcessorList([choose]),
             stopping_criteria=StoppingCriteriaList([answered]),
