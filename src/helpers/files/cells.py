@@ -120,7 +120,7 @@ def tidy(text: str) -> str:
     text = text.strip().strip("\0\ufeff\u200b")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return text if text.isascii() else unicodedata.normalize("NFC", text)
+    return text if text.isascii() else unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
 def folded(name: str) -> str:

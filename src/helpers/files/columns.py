@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 from helpers.errors import UserError, suggest
@@ -19,6 +20,7 @@ def plain_name(heading: object) -> str:
     return re.sub(r"[\W_]+", "_", words).strip("_") or text
 
 
+@lru_cache(4096)
 def _squeezed(heading: object) -> str:
     return plain_name(heading).replace("_", "")
 

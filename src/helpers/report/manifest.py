@@ -1,21 +1,28 @@
-"""figures/manifest.json: which notebook made each figure and table, and from which benchmarks."""
+"""figures/manifest.json, which says what each output was made from, and figures/numbers.tex."""
 
 import json
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
+from helpers.handover import Handover
+from helpers.report.latex import numbers_tex
+from helpers.report.provenance import describe_benchmarks, describe_study
 from helpers.workspace import Workspace
 
 FORMAT = 1
 _SUFFIXES = {"figure": (".pdf", ".png"), "table": (".csv", ".tex")}
 
 
-def read_outputs(workspace: Workspace) -> dict[str, Any]:
+def _read(workspace: Workspace, section: str) -> dict[str, Any]:
     try:
-        return dict(json.loads((workspace.figures / "manifest.json").read_bytes())["outputs"])
+        return dict(json.loads((workspace.figures / "manifest.json").read_bytes())[section])
     except (OSError, ValueError, KeyError, TypeError):
         return {}
+
+
+def read_outputs(workspace: Workspace) -> dict[str, Any]:
+    return _read(workspace, "outputs")
 
 
 def outputs_needing(workspace: Workspace, benchmarks: Collection[str]) -> list[str]:
@@ -28,27 +35,50 @@ def outputs_needing(workspace: Workspace, benchmarks: Collection[str]) -> list[s
     ]
 
 
-def write_manifest(workspace: Workspace, parts: Mapping[str, Any], kept: Collection[str]) -> None:
-    """List this run's outputs and the kept ones, and remove those that no notebook makes now."""
-    before = read_outputs(workspace)
+def write_manifest(
+    workspace: Workspace,
+    parts: Mapping[str, Any],
+    kept: Collection[str],
+    study: Path | None = None,
+) -> None:
+    """List this run's outputs and the kept ones, and remove those that no notebook makes now.
+
+    Numbers that need a benchmark that could not be had keep their earlier values too.
+    """
+    entries = [{**e, "notebook": name} for name, part in parts.items() for e in part["entries"]]
+    build, before = Handover(workspace.build), read_outputs(workspace)
+    is_built = (workspace.build / "replies.parquet").is_file()
+    missing = set(build.load("data.json")["unavailable"] if is_built else ())
     outputs = {
-        entry["name"]: {
-            "notebook": notebook,
-            **{k: entry[k] for k in ("kind", "caption", "benchmarks")},
-        }
-        for notebook, part in parts.items()
-        for entry in part["entries"]
+        entry["name"]: {key: entry[key] for key in ("notebook", "kind", "caption", "benchmarks")}
+        for entry in entries
         if entry["kind"] in _SUFFIXES
     } | {name: before[name] for name in kept if name in before}
+    numbers = {
+        entry["name"]: {key: entry[key] for key in ("notebook", "value", "benchmarks")}
+        for entry in entries
+        if entry["kind"] == "number"
+    } | {n: old for n, old in _read(workspace, "numbers").items() if missing & {*old["benchmarks"]}}
+    benchmarks = describe_benchmarks(build, study) if is_built else {}
+    benchmarks |= {n: old for n, old in _read(workspace, "benchmarks").items() if n in missing}
+
     for name in before.keys() - outputs.keys():
         for path in _files(workspace, name, before[name]):
             if path.resolve().is_relative_to(workspace.figures.resolve()):
                 path.unlink(missing_ok=True)
-    text = json.dumps(
-        {"format": FORMAT, "outputs": outputs}, indent=1, sort_keys=True, ensure_ascii=False
-    )
+    manifest = {
+        "format": FORMAT,
+        "study": study and describe_study(study),
+        "benchmarks": benchmarks,
+        "outputs": outputs,
+        "numbers": numbers,
+    }
     workspace.figures.mkdir(parents=True, exist_ok=True)
-    (workspace.figures / "manifest.json").write_text(text + "\n", encoding="utf-8", newline="\n")
+    for name, text in {
+        "manifest.json": json.dumps(manifest, indent=1, sort_keys=True, ensure_ascii=False) + "\n",
+        "numbers.tex": numbers_tex({name: str(entry["value"]) for name, entry in numbers.items()}),
+    }.items():
+        (workspace.figures / name).write_text(text, encoding="utf-8", newline="\n")
 
 
 def _files(workspace: Workspace, name: str, output: Mapping[str, Any]) -> list[Path]:

@@ -2,10 +2,17 @@
 
 import zlib
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING
 
 import matplotlib as mpl
 from cycler import cycler
 from matplotlib import font_manager
+from matplotlib.text import Text
+from noto_cjk_sans_jp_regular import FONT_PATH
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 COLUMN, PAGE = 3.4, 7.0  # inches
 # Okabe and Ito's colours, then Paul Tol's muted ones: told apart under colour blindness.
@@ -23,7 +30,9 @@ STATUS_COLOURS = {
     "refused": "#CC79A7",
     "error": "#222222",
 }
-_CHINESE_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "PingFang SC", "Microsoft YaHei")
+# The pan-CJK font that is installed with us has every character, but draws a few the Japanese way.
+_CHINESE_FONTS = ("Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei")
+_OWN_CJK = "Noto Sans CJK (reasonbook)"
 
 
 class ModelColours(dict[str, str]):
@@ -36,11 +45,21 @@ class ModelColours(dict[str, str]):
         return PALETTE[zlib.crc32(name.encode()) % len(PALETTE)]
 
 
+def _cjk_font() -> str:
+    known = font_manager.fontManager.ttflist
+    installed = {font.name for font in known}
+    if _OWN_CJK not in installed:  # as bold too, or each title would log that there is none
+        known += [
+            font_manager.FontEntry(str(FONT_PATH), name=_OWN_CJK, weight=weight, size="scalable")
+            for weight in (400, 700)
+        ]
+    return next((name for name in _CHINESE_FONTS if name in installed), _OWN_CJK)
+
+
 def apply_style() -> None:
-    installed = {font.name for font in font_manager.fontManager.ttflist}
     mpl.rcParams.update(
         {
-            "font.family": ["DejaVu Sans", *(f for f in _CHINESE_FONTS if f in installed)],
+            "font.family": ["DejaVu Sans", _cjk_font()],
             "font.size": 7.5,
             "axes.titlesize": 8,
             "axes.titlelocation": "left",
@@ -65,3 +84,10 @@ def apply_style() -> None:
             "text.parse_math": False,  # a "$" in a label is a dollar sign
         }
     )
+
+
+def pdf_fonts(figure: "Figure") -> AbstractContextManager[None]:
+    """Matplotlib would label the CJK font as TrueType, which it is not: embed its outlines."""
+    text = "".join(label.get_text() for label in figure.findobj(Text))
+    has_cjk = any("\u2e80" <= char <= "\uffef" for char in text)
+    return mpl.rc_context({"pdf.fonttype": 3}) if has_cjk else nullcontext()

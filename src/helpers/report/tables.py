@@ -6,23 +6,34 @@ from pathlib import Path
 
 import pandas as pd
 
+from helpers.report.latex import to_latex
+
+__all__ = ["for_readers", "to_latex", "write_csv"]
+
 _PERCENT = {"accuracy", "low", "high", "delta", "detectable", "chance", "share", "agreement"}
-_LATEX = {char: f"\\{char}" for char in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "*": "{*}",
-    "−": "$-$",
-}
+# What a spreadsheet would run as a formula. A signed number, with or without "%", is none.
+_FORMULA = r"[\t\r]|\s*[-+=@]"
+_SIGNED = r"[-+][\d.,]*%?"
 
 
 def write_csv(frame: pd.DataFrame, path: Path) -> None:
+    """Text that a spreadsheet would run gets a leading apostrophe, and so stays text."""
+    safe = frame.copy(deep=False)
+    for at, (_, column) in enumerate(frame.items()):
+        if not pd.api.types.is_numeric_dtype(column):
+            safe.isetitem(at, _inert(column))
+    header = _inert(pd.Series(frame.columns, dtype="object")).tolist()
     # Eight digits hide the last bits, in which machines differ.
-    frame.to_csv(path, index=False, float_format="%.8g", lineterminator="\n")
+    safe.to_csv(path, header=header, index=False, float_format="%.8g", lineterminator="\n")
+
+
+def _inert(column: pd.Series) -> pd.Series:
+    text = column.astype("str")
+    runs = text.str.match(_FORMULA) & ~text.str.fullmatch(_SIGNED)
+    # With "\n" as the line end, a bare "\r" goes unquoted, and would start a row of its own.
+    if not (runs.any() or text.str.contains("\r", regex=False).any()):
+        return column
+    return text.mask(runs, "'" + text).str.replace(r"\r\n?", "\n", regex=True)
 
 
 def for_readers(frame: pd.DataFrame, percent: Iterable[str] = ()) -> pd.DataFrame:
@@ -53,22 +64,3 @@ def _number(value: object, scale: int, form: str) -> str:
     if isinstance(value, str):
         return value
     return "–" if pd.isna(value) else format(float(value) * scale, f"z{form}").replace("-", "−")  # type: ignore[arg-type]
-
-
-def latex_text(text: str) -> str:
-    return "".join(_LATEX.get(char, char) for char in " ".join(text.split()))
-
-
-def to_latex(readable: pd.DataFrame, caption: str) -> str:
-    """A bare tabular, to be placed with \\input inside the paper's own table environment."""
-    numeric = [
-        column.str.fullmatch(r"[-−–<\[\]\d.,% ]*").all()
-        for _, column in readable.astype(str).items()
-    ]
-    header, *rows = (
-        " & ".join(latex_text(str(cell)) for cell in row) + r" \\"
-        for row in [readable.columns, *readable.itertuples(index=False)]
-    )
-    alignment = "".join("r" if is_number else "l" for is_number in numeric)
-    lines = [f"% {' '.join(caption.split())}", rf"\begin{{tabular}}{{{alignment}}}", r"\toprule"]
-    return "\n".join([*lines, header, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}", ""])

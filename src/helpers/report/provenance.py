@@ -1,0 +1,100 @@
+"""Checksums of what a study's outputs were made from. They are the same on every machine."""
+
+import hashlib
+import os
+from collections import Counter, defaultdict
+from pathlib import Path
+from typing import Any
+
+import pyarrow.parquet as pq
+
+from helpers.handover import Handover
+from helpers.records import Benchmark, file_digest
+from helpers.study import load_study
+from helpers.workspace import DATA, find_study
+
+_REPLY = ["benchmark", "model", "origin", "id", "condition", "repeat", "turn", "response"]
+
+
+def describe_study(path: Path) -> dict[str, Any]:
+    study = load_study(path)
+    return {
+        **_file(path, path.parent),
+        "includes": [describe_study(find_study(name, path.parent)) for name in study.include],
+        "tables": [_file(table, path.parent) for table in study.tables],
+    }
+
+
+def describe_benchmarks(build: Handover, study_path: Path | None) -> dict[str, Any]:
+    """For each benchmark: its items, the files that they came from, and each model's replies."""
+    replies, files = _replies(build), defaultdict(list)
+    if study_path:
+        study = load_study(study_path)
+        named = [(s.name, path) for s in study.benchmarks for path in (s.path, s.examples) if path]
+        for name, path in named + [
+            (s.benchmark, s.path) for s in [*study.responses, *study.humans]
+        ]:
+            files[name].append(_file(path, study_path.parent))
+    return {
+        name: {
+            "items": len(benchmark.items),
+            "items_sha256": _items_digest(benchmark),
+            "credit": benchmark.credit,
+            "files": _pinned(benchmark.credit) + files[name],
+            "replies": replies[name],
+        }
+        for name, benchmark in build.load("benchmarks.pickle").items()
+    }
+
+
+def _file(path: Path, folder: Path) -> dict[str, str]:
+    # A path that leaves the study's project would tell where things lie on this machine.
+    relative = (
+        Path(os.path.relpath(path, folder)) if path.anchor == folder.anchor else Path(path.name)
+    )
+    name = relative.as_posix() if relative.parts.count("..") <= 1 else path.name
+    if path.is_file():
+        return {"file": name, "sha256": file_digest(path)}
+    digests = sorted(file_digest(inner) for inner in path.rglob("*") if inner.is_file())
+    return {"file": name, "sha256": hashlib.sha256("".join(digests).encode()).hexdigest()}
+
+
+def _pinned(credit: str) -> list[dict[str, str]]:
+    """The lists of checksums for the public repositories that the credit names."""
+    found = []
+    for path in sorted((DATA / "sources").glob("*.sha256")):
+        commit = path.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
+        if commit.rpartition("/")[0] in credit:
+            found.append(_file(path, DATA.parent) | {"commit": commit})
+    return found
+
+
+def _items_digest(benchmark: Benchmark) -> str:
+    digest = hashlib.sha256()
+    for item in benchmark.items:
+        media = [medium.key for medium in (item.image, item.audio) if medium]
+        fields = [item.id, item.context, item.question, *item.options, item.answer, *media]
+        digest.update("\x1f".join(fields).encode() + b"\x1e")
+    return digest.hexdigest()
+
+
+def _replies(build: Handover) -> dict[str, dict[str, Any]]:
+    """Each reply's digest is added to its model's sum, so the order of arrival does not count."""
+    sums: Counter[tuple[str, str]] = Counter()
+    origins: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    with (build.folder / "replies.parquet").open("rb") as file:
+        for batch in pq.ParquetFile(file).iter_batches(5000, columns=_REPLY):
+            columns = (batch.column(name).to_pylist() for name in _REPLY)
+            for benchmark, model, origin, id_, condition, repeat, turn, text in zip(
+                *columns, strict=True
+            ):
+                line = f"{id_}\x1f{condition}\x1f{repeat}\x1f{turn}\x1f{text}"
+                sums[benchmark, model] += int.from_bytes(hashlib.sha256(line.encode()).digest())
+                origins[benchmark, model][origin] += 1
+    described: dict[str, dict[str, Any]] = defaultdict(dict)
+    for (benchmark, model), total in sums.items():
+        described[benchmark][model] = {
+            **origins[benchmark, model],
+            "digest": f"{total % 2**128:032x}",
+        }
+    return described
