@@ -1,6 +1,7 @@
 """The widgets, driven from Python. test_explorer_browser.py drives them in JupyterLab."""
 
 import json
+import threading
 from html import escape
 
 import pandas as pd
@@ -9,7 +10,13 @@ from explorer_study import HOSTILE, ITEMS, scored_book, write_study
 from fake_endpoint import FakeEndpoint
 
 from helpers.failures import patterns
-from helpers.widgets import Answering, Explorer, Tagging
+from helpers.records import Media
+from helpers.widgets import Answering, Explorer, Tagging, media_loader
+
+
+@pytest.fixture(autouse=True)
+def _wait_for_media(monkeypatch):
+    monkeypatch.setattr(media_loader, "PATIENCE", 60)
 
 
 @pytest.fixture
@@ -108,12 +115,28 @@ def test_text_stays_text_wherever_it_comes_from(tmp_path):
 
 
 def test_a_lost_image_is_said_and_the_rest_is_shown(tmp_path):
-    study = write_study(tmp_path)
-    (tmp_path / "figure.png").write_bytes((tmp_path / "figure.png").read_bytes() + b"unseen")
-    book = scored_book(study)
+    book = scored_book(write_study(tmp_path))
     (tmp_path / "figure.png").unlink()
     page = Explorer(book).item.value
     assert "The image cannot be shown" in page and "<audio" in page
+
+
+def test_slow_media_comes_later_and_is_dropped_if_the_user_moves_on(book, tmp_path, monkeypatch):
+    monkeypatch.setattr(media_loader, "PATIENCE", 0)
+    started, made, arrived = threading.Event(), threading.Event(), threading.Event()
+
+    def locate():
+        started.set()
+        made.wait(60)
+        return tmp_path / "voice.wav"
+
+    load = media_loader.MediaLoader(arrived.set)
+    slow = Media("audio", "slow", "slow", locate)
+    assert "Preparing the audio" in load(slow).html and started.wait(60)
+    load(Media("audio", "passed over", "passed over", pytest.fail))
+    load.drop_waiting()
+    made.set()
+    assert arrived.wait(60) and "<audio" in load(slow).html
 
 
 def test_the_exact_prompt_and_each_comparison(tmp_path):

@@ -1,18 +1,20 @@
 """An item, a prompt or a reply as HTML. Every text that enters is escaped here."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from html import escape
 from pathlib import Path
 
 import pandas as pd
 
 from helpers.failures.casebook import Case
-from helpers.failures.media_tags import media_tag
+from helpers.failures.media_tags import Tag, media_tag
 from helpers.failures.patterns import SCORERS
 from helpers.labels import Label
 from helpers.records import LETTERS, Item, Media, Messages
 from helpers.report.rich_text import MOST_FORMULAS, rich_text
-from helpers.scoring import score_reply
+from helpers.scoring import find_answer
+
+Load = Callable[[Media], Tag]
 
 _VERDICTS = {0: "wrong", 1: "right"}
 
@@ -25,12 +27,14 @@ def side_by_side(cards: Iterable[str]) -> str:
     return f'<div class="rb-row">{"".join(cards)}</div>'
 
 
-def problem_card(item: Item) -> str:
+def problem_card(item: Item, load: Load) -> str:
     """What someone who is to answer may see: no key, id, caption, skills or groups."""
-    return _card(_problem(item, MOST_FORMULAS, play=True, blind=True))
+    return _card(_problem(item, load, MOST_FORMULAS, play=True, blind=True))
 
 
-def item_card(item: Item, *, formulas: int = MOST_FORMULAS, play: bool = True) -> str:
+def item_card(
+    item: Item, load: Load = media_tag, *, formulas: int = MOST_FORMULAS, play: bool = True
+) -> str:
     """With `play` off, the transcript stands in for the audio."""
     facts = [f"{name}: {value}" for name, value in item.groups.items() if value]
     facts += [f"skills: {', '.join(item.skills)}"] * bool(item.skills)
@@ -39,21 +43,21 @@ def item_card(item: Item, *, formulas: int = MOST_FORMULAS, play: bool = True) -
     key = rich_text(f"\\({item.answer}\\)" if is_bare else item.answer, formulas=formulas)
     return _card(
         f'<p><b>Item {escape(item.id)}</b> <span class="rb-quiet">{_list(facts)}</span></p>'
-        + _problem(item, formulas, play=play, blind=False)
+        + _problem(item, load, formulas, play=play, blind=False)
         + f"<p><b>Key:</b> {key}</p>"
         + _folded("Caption", escape(item.caption))
         + _folded("Worked solution", rich_text(item.reasoning, formulas=formulas))
     )
 
 
-def prompt_card(messages: Messages) -> str:
+def prompt_card(messages: Messages, load: Load) -> str:
     """Character for character, with no maths drawn."""
     if not messages:
         return _card('<p class="rb-quiet">This reply was imported without its prompt.</p>')
     body = "".join(
         f"<p><b>{escape(role)}</b></p>"
         + "".join(
-            media_tag(part)[0]
+            load(part).html
             if isinstance(part, Media)
             else f'<div class="rb-text rb-source">{escape(part)}</div>'
             for part in parts
@@ -81,7 +85,7 @@ def reply_card(case: Case, *, formulas: int = MOST_FORMULAS, current: bool = Fal
     if reply.error:
         body += f"<p>No reply came: {escape(reply.error)}</p>"
     else:
-        span = score_reply(item, reply).span
+        span = found.span if (found := find_answer(item, reply)) else (0, 0)
         text = rich_text(reply.response, mark=span, formulas=formulas)
         end = " rb-end" * (2 * span[0] > len(reply.response))
         body += (
@@ -116,11 +120,11 @@ def _reading(case: Case) -> str:
     return opening + disagreement * (len(set(verdicts.values())) > 1)
 
 
-def _problem(item: Item, formulas: int, *, play: bool, blind: bool) -> str:
-    body = media_tag(item.image)[0] if item.image else ""
-    sound, heard = media_tag(item.audio) if item.audio and play else ("", False)
+def _problem(item: Item, load: Load, formulas: int, *, play: bool, blind: bool) -> str:
+    body = load(item.image).html if item.image else ""
+    sound, silent = load(item.audio) if item.audio and play else ("", True)
     words = escape(item.transcript)
-    if heard:
+    if not silent:
         body += sound + ("" if blind else _folded("Transcript", words))
     else:
         body += sound + f'<p class="rb-text"><b>Transcript:</b> {words}</p>' * bool(words)

@@ -2,10 +2,9 @@
 
 import base64
 import io
-from functools import lru_cache
 from html import escape
+from typing import NamedTuple
 
-from helpers.errors import UserError
 from helpers.media.audio import audio_bytes
 from helpers.media.images import image_bytes, open_image
 from helpers.records import Media
@@ -14,18 +13,19 @@ SHOWN_SIDE = 1000
 SENT_AS_IT_IS = 150_000  # bytes
 
 
-def media_tag(media: Media) -> tuple[str, bool]:
-    """The tag and True, or a sentence on why the file cannot be had and False."""
+class Tag(NamedTuple):
+    html: str
+    failed: bool  # then `html` says why the file cannot be had
+
+
+def media_tag(media: Media) -> Tag:
     try:
-        return _tag(media), True
-    except (UserError, OSError, RuntimeError) as error:  # soundfile's are RuntimeErrors
-        return (
-            f'<p class="rb-quiet">The {media.kind} cannot be shown: {escape(str(error))}</p>',
-            False,
-        )
+        return Tag(_tag(media), failed=False)
+    except Exception as error:  # whatever keeps a file away, the reply can still be read
+        reason = f"The {media.kind} cannot be shown: {escape(str(error))}"
+        return Tag(f'<p class="rb-quiet">{reason}</p>', failed=True)
 
 
-@lru_cache(64)
 def _tag(media: Media) -> str:
     if media.kind == "audio":
         form, content = audio_bytes(media)

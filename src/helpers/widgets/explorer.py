@@ -16,6 +16,7 @@ from helpers.scoring import STATUSES
 from helpers.widgets.finder import LABEL_FILTERS, NOT_CORRECT, Filter, Finder
 from helpers.widgets.form import menu, row, text_box
 from helpers.widgets.label_form import LabelForm
+from helpers.widgets.media_loader import MediaLoader
 
 PAGE = 50
 MOST_COMPARED = 24
@@ -35,6 +36,7 @@ class Explorer:
         self.at = 0  # which of them is open
 
         self.form = form = LabelForm(self.casebook, self._show)
+        self._media = MediaLoader(lambda: form.handle(self._show))
         names = ("benchmark", "model", "condition", "skill")
         choices = {name: self.finder.choices[name] for name in names}
         choices |= {"status": [NOT_CORRECT, *STATUSES], "pattern": list(self.finder.patterns)}
@@ -43,12 +45,12 @@ class Explorer:
             name: menu(name.capitalize(), [("any", ""), *((value, value) for value in values)])
             for name, values in choices.items()
         }
-        self.filters["text"] = text_box("Text", "in the item, its id or the reply")
-        self.filters["all_turns"] = _checkbox("List earlier turns", False)
+        self.filters["text"] = text_box("Text", "in item, id or reply")
+        self.filters["all_turns"] = _checkbox("All turns", False)
         self.filters["status"].value = NOT_CORRECT
 
         self.count = w.HTML()
-        self.listing = w.Select(rows=22, layout={"width": "auto"})
+        self.listing = w.Select(rows=10, layout={"width": "auto"})
         self.view = w.ToggleButtons(
             options=["Reply", "Exact prompt", *COMPARISONS], style={"button_width": "auto"}
         )
@@ -73,18 +75,19 @@ class Explorer:
         display(self.widget)
 
     def _lay_out(self) -> w.VBox:
+        *filters, turns = self.filters.values()
         self._panes = w.GridBox([self.item, self.reply], layout={"grid_gap": "4px"})
         left = w.VBox(
-            [row(*self.moves.values()), self.listing, self.count],
-            layout={"flex": "0 0 310px", "min_width": "0"},
+            [row(*self.moves.values()), self.listing, self.count, self.form.widget],
+            layout={"flex": "0 0 310px", "min_width": "0", "margin": "0 8px 0 0"},
         )
         right = w.VBox(
-            [row(self.view, self.maths), self._panes, self.form.widget],
+            [row(self.view, self.maths, turns), self._panes],
             layout={"flex": "1 1 560px", "min_width": "0"},
         )
         body = w.HBox([left, right], layout={"flex_flow": "row wrap", "margin": "8px 0 0"})
         sheet = w.HTML(cards.style(), layout={"display": "none"})
-        return w.VBox([sheet, row(*self.filters.values()), body]).add_class("rb-explorer")
+        return w.VBox([sheet, row(*filters), body]).add_class("rb-explorer")
 
     def _choose_pattern(self) -> None:
         with self.form.quietly():  # flips and disputed verdicts go both ways
@@ -111,6 +114,7 @@ class Explorer:
 
     def _open(self, at: int) -> None:
         self.at = at
+        self._media.drop_waiting()
         self.form.show(int(self.rows[at]) if len(self.rows) else None)
         self._show()
 
@@ -122,12 +126,13 @@ class Explorer:
         current = int(self.rows[self.at])
         case, view = self.casebook.case(current), self.view.value
         formulas = MOST_FORMULAS if self.maths.value else 0
-        columns = "minmax(0, 1fr)" if view in COMPARISONS else "minmax(0, 1fr) minmax(0, 1fr)"
-        self._panes.layout.grid_template_columns = columns
+        wide = 1.7 if view in COMPARISONS else 1
+        self._panes.layout.grid_template_columns = f"minmax(0, 1fr) minmax(0, {wide}fr)"
         if view == "Exact prompt":
-            self.item.value = cards.prompt_card(self.casebook.book.messages(case.reply.prompt))
+            messages = self.casebook.book.messages(case.reply.prompt)
+            self.item.value = cards.prompt_card(messages, self._media)
         else:
-            self.item.value = cards.item_card(case.item, formulas=formulas)
+            self.item.value = cards.item_card(case.item, self._media, formulas=formulas)
         if view in COMPARISONS:
             self.reply.value = self._compare(current, COMPARISONS[view], formulas)
         else:

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from stringzilla import contains  # five times as fast as `in`
 
 from helpers.failures import patterns
 from helpers.failures.casebook import Casebook
@@ -115,8 +116,8 @@ class Finder:
         return np.array(marks, dtype=bool)[self._item_codes]
 
     def _search(self, needle: bytes) -> Mask:
-        in_reply = np.array([needle in text for text in self._reply_texts], dtype=bool)
-        return in_reply | self._of_items([needle in text for text in self._item_texts])
+        in_reply = np.array([contains(text, needle) for text in self._reply_texts], dtype=bool)
+        return in_reply | self._of_items([contains(text, needle) for text in self._item_texts])
 
     def _labelled(self, which: str, me: str) -> Mask:
         casebook, marks = self._casebook, np.zeros_like(self._final)

@@ -1,5 +1,6 @@
 """What the widgets that save have in common: a name, a line of feedback, and quiet updates."""
 
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from html import escape
@@ -24,7 +25,7 @@ def text_box(description: str, placeholder: str, width: str = "260px") -> w.Text
         placeholder=placeholder,
         continuous_update=False,
         layout={"width": width},
-        style={"description_width": "72px"},
+        style={"description_width": "78px"},
     )
 
 
@@ -33,7 +34,7 @@ def menu(description: str, options: Any, width: str = "260px") -> w.Dropdown:
         description=description,
         options=options,
         layout={"width": width},
-        style={"description_width": "72px"},
+        style={"description_width": "78px"},
     )
 
 
@@ -42,6 +43,7 @@ class Form:
 
     def __init__(self, workspace: Workspace) -> None:
         self._quiet = False
+        self._lock = threading.RLock()  # media arrives on other threads
         self.workspace = workspace
         self._name_file = workspace.build / "labeller.txt"
         self.name = text_box("Your name", "labels are saved under it")
@@ -59,11 +61,11 @@ class Form:
         self.feedback.value = f"<span {look}>{escape(text)}</span>"
 
     def on_change(self, widget: w.Widget, action: Callable[[], None]) -> None:
-        widget.observe(lambda change: self._handle(action), "value")
+        widget.observe(lambda change: self.handle(action), "value")
 
     def button(self, description: str, action: Callable[[], None]) -> w.Button:
         button = w.Button(description=description, layout={"width": "auto", "min_width": "64px"})
-        button.on_click(lambda _: self._handle(action))
+        button.on_click(lambda _: self.handle(action))
         return button
 
     @contextmanager
@@ -74,13 +76,13 @@ class Form:
         finally:
             self._quiet = before
 
-    def _handle(self, action: Callable[[], None]) -> None:
-        if self._quiet:
-            return
-        try:
-            action()
-        except UserError as error:  # JupyterLab would hide it in its log
-            self.say(str(error), alarm=True)
+    def handle(self, action: Callable[[], None]) -> None:
+        with self._lock:
+            try:
+                if not self._quiet:
+                    action()
+            except UserError as error:  # JupyterLab would hide it in its log
+                self.say(str(error), alarm=True)
 
     def _remember_name(self) -> None:
         with suppress(OSError):

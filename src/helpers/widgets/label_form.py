@@ -7,8 +7,9 @@ import ipywidgets as w
 from helpers.errors import UserError
 from helpers.failures.casebook import Casebook
 from helpers.labels import ERROR_TYPES
-from helpers.widgets.form import NEEDS_A_NAME, Form, menu, row, text_box
+from helpers.widgets.form import NEEDS_A_NAME, Form, menu, text_box
 
+_WIDTH = "auto"
 _NONE = "no label"
 _VERDICTS = {"as scored": None, "overrule: right": 1, "overrule: wrong": 0}
 
@@ -24,19 +25,16 @@ class LabelForm(Form):
             tooltips=["", *ERROR_TYPES.values()],
             style={"button_width": "auto"},
         )
-        self.own_type = text_box("Own type", "name it and press Enter")
-        self.verdict = menu("Verdict", list(_VERDICTS))
-        self.note = text_box("Note", "saved on Enter, or on leaving the box", "524px")
+        self.own_type = text_box("Own type", "name it and press Enter", _WIDTH)
+        self.verdict = menu("Verdict", list(_VERDICTS), _WIDTH)
+        self.note = text_box("Note", "saved on Enter", _WIDTH)
+        self.name.layout.width = _WIDTH
         for control in (self.error_type, self.verdict, self.note):
             self.on_change(control, self._save)
         self.on_change(self.own_type, self._add_type)
         self.on_change(self.name, lambda: self.show(self._row))
         self.widget = w.VBox(
-            [
-                row(self.name, self.verdict, self.own_type),
-                self.error_type,
-                row(self.note, self.feedback),
-            ]
+            [self.name, self.error_type, self.own_type, self.verdict, self.note, self.feedback]
         )
 
     def show(self, reply: int | None) -> None:
