@@ -1,5 +1,8 @@
 """The engine on transformers' `generate`, with a real encoder-decoder model."""
 
+from dataclasses import replace
+from functools import partial
+
 import pytest
 
 from helpers.models.calls import Call, call_key
@@ -13,18 +16,23 @@ GERMAN = (user("Translate to German: The house is wonderful and the garden is bi
 
 
 @pytest.fixture(scope="module")
-def ask():
-    from helpers.models.local import load_engine
+def loaded():
+    from helpers.models.local.loading import load_model
 
-    spec = Study(models=["flan-t5-small"]).models[0]
-    engine = load_engine(spec)
+    return load_model(Study(models=["flan-t5-small"]).models[0])
 
-    def ask(*calls):
-        keyed, found = [(call_key(spec.identity(), call), call) for call in calls], {}
-        engine.complete(keyed, found.__setitem__)
-        return [found[key] for key, _ in keyed]
 
-    return ask
+def complete(loaded, *calls):
+    from helpers.models.local.generate import GenerateEngine
+
+    keyed, found = [(call_key(loaded.spec.identity(), call), call) for call in calls], {}
+    GenerateEngine(loaded).complete(keyed, found.__setitem__)
+    return [found[key] for key, _ in keyed]
+
+
+@pytest.fixture
+def ask(loaded):
+    return partial(complete, loaded)
 
 
 def test_replies_end_where_they_should(ask):
@@ -46,3 +54,20 @@ def test_a_sample_depends_on_its_call_and_not_on_its_batch(ask):
     together = [completion.response for completion in ask(*calls)]
     assert len(set(together)) > 1
     assert ask(calls[2])[0].response == together[2]
+
+
+def test_a_decoder_is_kept_within_its_window(loaded):
+    import torch
+    from transformers import GPT2Config, GPT2LMHeadModel
+
+    torch.manual_seed(0)
+    sizes = {"n_positions": 20, "n_embd": 16, "n_layer": 1, "n_head": 1, "initializer_range": 1.0}
+    ends = {"bos_token_id": 1, "eos_token_id": 1, "tie_word_embeddings": False}
+    tiny = replace(
+        loaded, model=GPT2LMHeadModel(GPT2Config(vocab_size=32000, **sizes, **ends)).eval()
+    )
+    short, longer = (Call((user(text),), max_tokens=4) for text in ["Hi", "Hello to all of you"])
+    padded, _, filled, refused = complete(tiny, short, longer, Call(GERMAN), Call(FRUIT))
+    assert padded == complete(tiny, short)[0]
+    assert (filled.finish_reason, filled.input_tokens + filled.output_tokens) == ("length", 20)
+    assert refused.error == "the prompt is over the model's 20 tokens"

@@ -35,7 +35,8 @@ def candidate_pairs(texts: Sequence[str], classes: Sequence[int]) -> NDArray[np.
             a, b = order[:-distance], order[distance:]
             same = (key[a] == key[b]) & (own[a] == own[b])
             found.append(np.minimum(a, b)[same] * len(texts) + np.maximum(a, b)[same])
-    return np.column_stack(np.divmod(np.unique(np.concatenate(found)), len(texts)))
+    codes = np.sort(np.concatenate(found))  # np.unique is many times slower at this size
+    return np.column_stack(np.divmod(codes[np.diff(codes, prepend=-1) > 0], len(texts)))
 
 
 def _sketches(texts: Sequence[str]) -> NDArray[np.uint32]:

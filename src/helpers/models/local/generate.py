@@ -28,20 +28,29 @@ class GenerateEngine:
         loaded = self._loaded
         loaded.check(calls)
         alike = defaultdict(list)
+        window = getattr(loaded.model.config.get_text_config(), "max_position_embeddings", None)
         for key, call in calls:
-            alike[loaded.max_tokens(call), len(media_in(call.messages))].append(
-                (loaded.prompt(call), key, call)
-            )
-        for group in alike.values():
+            prompt, limit = loaded.prompt(call), loaded.max_tokens(call)
+            if window:
+                plain = not loaded.processor.chat_template
+                room = window - len(loaded.tokenizer.encode(prompt, add_special_tokens=plain))
+                if room <= 0:
+                    deliver(
+                        key, Completion(error=f"the prompt is over the model's {window} tokens")
+                    )
+                    continue
+                limit = min(limit, window - 1 if loaded.model.config.is_encoder_decoder else room)
+            alike[limit, len(media_in(call.messages))].append((prompt, key, call))
+        for (limit, _), group in alike.items():
             group.sort(key=lambda entry: -len(entry[0]))  # by length, so that little is padding
             while group:
                 size = max(
                     1, min(loaded.spec.batch_size, BATCH_CHARACTERS // max(1, len(group[0][0])))
                 )
-                self._answer(group[:size], deliver)
+                self._answer(group[:size], limit, deliver)
                 group = group[size:]
 
-    def _answer(self, batch: Sequence[tuple[str, str, Call]], deliver: Deliver) -> None:
+    def _answer(self, batch: Sequence[tuple[str, str, Call]], limit: int, deliver: Deliver) -> None:
         loaded, model = self._loaded, self._loaded.model
         prompts, keys, calls = zip(*batch, strict=True)
         images = [[open_image(media) for media in media_in(call.messages)] for call in calls]
@@ -69,7 +78,7 @@ class GenerateEngine:
             do_sample=False,
             num_beams=1,  # these two undo what a model's own generation config may ask for
             repetition_penalty=1.0,
-            max_new_tokens=loaded.max_tokens(calls[0]),
+            max_new_tokens=limit,
             logits_processor=LogitsProcessorList([choose]),
             stopping_criteria=StoppingCriteriaList([answered]),
             pad_token_id=loaded.tokenizer.pad_token_id,
@@ -80,7 +89,7 @@ class GenerateEngine:
             keys, calls, output[:, start:].tolist(), lengths, strict=True
         ):
             tokens = row[: next((at for at, token in enumerate(row) if token in ends), len(row))]
-            cut = len(tokens) == loaded.max_tokens(call) and not loaded.has_answered(call, tokens)
+            cut = len(tokens) == limit and not loaded.has_answered(call, tokens)
             completion = Completion(loaded.text(call, tokens), "length" if cut else "stop")
             completion.input_tokens, completion.output_tokens = length, len(tokens)
             deliver(key, completion)
