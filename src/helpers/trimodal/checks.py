@@ -11,7 +11,8 @@ from helpers.records import Item
 
 PARTS = ("descriptive", "supplementary", "question")
 _VERDICT = re.compile(
-    r"\W*(?:(?:answer|答案)\W*)?(?:(yes\b|true\b|1\b(?!\.\d)|是(?!否))|(no\b|false\b|0\b(?!\.\d)|否|不))",
+    r"\W*(?:(?:answer|答案)\W*)?(?:(yes\b(?! or no|/no)|true\b|1\b(?!\.\d)|是(?!否))"
+    r"|(no\b|false\b|0\b(?!\.\d)|否|不(?!确定|知道)))",
     re.IGNORECASE,
 )
 

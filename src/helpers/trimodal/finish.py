@@ -1,8 +1,11 @@
 """From checked or accepted drafts to items: the speech, the sketch, and the user's own media."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+
+import pandas as pd
 
 from helpers.errors import UserError
 from helpers.media.audio import check_audio
@@ -37,16 +40,14 @@ def finish(
     review: dict[str, Entry],
     *,
     choose_voice: Callable[[str], Voice] | None = voice_for,
-    drawings: str | Path | None = None,
-    recordings: str | Path | None = None,
+    drawn: Mapping[str, Media],
+    recorded: Mapping[str, Media],
 ) -> list[Item]:
     """The items that passed every check or that the user accepted. Unusable media fails a draft.
 
     A drawing takes the sketch filter's place. A recording becomes the item's `human_audio`, or
     its only speech if `choose_voice` is None.
     """
-    ids = [draft.item.id for draft in drafts]
-    drawn, recorded = own_media(drawings, "image", ids), own_media(recordings, "audio", ids)
     items = []
     for draft in drafts:
         source, entry = draft.item, review.get(draft.item.id, {})
@@ -54,8 +55,9 @@ def finish(
         decision = entry.get("decision")
         if decision == DROP or (draft.failed and decision != ACCEPT):
             continue
+        question, transcript = draft.question, draft.transcript
         if decision == ACCEPT:
-            draft.question, draft.transcript = entry["question"], entry["transcript"]
+            question, transcript = entry["question"], entry["transcript"]
         drawing, recording = drawn.get(source.id), recorded.get(source.id)
         try:
             if not source.image:
@@ -76,17 +78,32 @@ def finish(
         }
         speech = recording
         if choose_voice:  # a voice that is out of order stops the run: it is no fault of the draft
-            check_audio(speech := speak(draft.transcript, choose_voice(draft.transcript)))
+            check_audio(speech := speak(transcript, choose_voice(transcript)))
             extras |= {"human_audio": recording} if recording else {}
         items.append(
             replace(
                 source,
                 context="",
-                question=draft.question,
+                question=question,
                 image=drawing or sketched(source.image),
                 audio=speech,
-                transcript=draft.transcript,
+                transcript=transcript,
                 extras={**source.extras, **extras},
             )
         )
     return items
+
+
+def outcomes(drafts: Sequence[Draft], items: Sequence[Item], *, dropped: int) -> pd.DataFrame:
+    """How many problems ended where, and how many failed each step. One may fail several."""
+    kept = {item.id for item in items}
+    passed = sum(not draft.failed and draft.item.id in kept for draft in drafts)
+    failures = Counter(step for draft in drafts for step in draft.failed)
+    counts = {
+        "passed every check": passed,
+        "accepted in review": len(items) - passed,
+        "dropped in review": dropped,
+        "waiting for review": len(drafts) - len(items),
+        **{f"failed {step}": count for step, count in failures.most_common()},
+    }
+    return pd.DataFrame(counts.items(), columns=["outcome", "problems"])
