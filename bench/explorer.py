@@ -125,9 +125,8 @@ def main():
         print(f"{len(explorer.casebook.scores):,} replies, {size:.0f} MB")
         print(f"Opening takes {opening:.1f} CPU-s. Steps, in ms:")
         print(f"{'':<26}{'median':>8}{'slowest':>9}{'CPU':>6}{f'median / {LIMIT_MS}':>14}")
+        missed = False
         for name, (median, slowest, cpu) in measure(explorer):
+            missed |= median > LIMIT_MS and not name.startswith("pandas")
             print(f"{name:<26}{median:8.0f}{slowest:9.0f}{cpu:6.0f}{median / LIMIT_MS:14.2f}")
-
-
-if __name__ == "__main__":
-    main()
+    return int(missed)

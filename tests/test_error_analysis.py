@@ -3,6 +3,9 @@ import pandas as pd
 import pytest
 from explorer_study import HOSTILE, REPLIES, analyse, scored_book, write_study
 from fake_endpoint import FakeEndpoint
+from hypothesis import given
+from hypothesis import strategies as st
+from statsmodels.stats.inter_rater import cohens_kappa
 
 from helpers.failures.casebook import Casebook
 from helpers.failures.overlap import failure_overlap
@@ -30,6 +33,15 @@ def test_overlap_against_a_table_worked_by_hand():
     assert found.loc[("a", "twin"), "kappa"] == 1
     assert np.isnan(found.loc[("a", "floor"), "kappa"])
     assert "absent" not in found.reset_index()["other"].tolist()
+
+
+@given(st.lists(st.integers(1, 60), min_size=4, max_size=4))
+def test_kappa_and_its_interval_are_those_of_statsmodels(counts):
+    failed = pd.DataFrame(np.repeat([[0, 0], [0, 1], [1, 0], [1, 1]], counts, axis=0))
+    ours = failure_overlap(failed).loc[0, ["kappa", "kappa_low", "kappa_high"]].tolist()
+    theirs = cohens_kappa(np.reshape(counts, (2, 2)))
+    expected = np.clip([theirs.kappa, theirs.kappa_low, theirs.kappa_upp], -1, 1)
+    assert ours == pytest.approx(expected, abs=1e-6)
 
 
 @pytest.mark.parametrize(

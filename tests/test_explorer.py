@@ -69,13 +69,18 @@ def test_a_failed_call_is_not_a_wrong_model():
         ("3", "a", "base", "error"), ("3", "a", "cot", "correct"),
     )  # fmt: skip
     assert list(scores.index[patterns.all_models_wrong(scores)]) == [3, 4]
-    assert not patterns.flipped_by_ablation(scores).any()
+    assert not patterns.flipped_by_ablation(scores, {}).any()
 
 
 def test_a_flip_is_of_most_repeats():
     statuses = {"base": "correct correct wrong", "cot": "wrong wrong correct"}
     scores = frame(*(("1", "a", c, s) for c, some in statuses.items() for s in some.split()))
-    assert list(scores.index[patterns.flipped_by_ablation(scores)]) == [3, 4]
+    assert list(scores.index[patterns.flipped_by_ablation(scores, {})]) == [3, 4]
+
+
+def test_a_flip_is_against_the_benchmarks_own_baseline():
+    scores = frame(("1", "a", "words", "wrong"), ("1", "a", "layout", "correct"))
+    assert list(patterns.flipped_by_ablation(scores, {"b": {"layout": "words"}})) == [False, True]
 
 
 def test_an_absent_scorer_does_not_disagree():
@@ -208,6 +213,17 @@ def test_blind_answers_become_the_human_baseline(book):
     assert set(humans["person"]) == {"ann"}
     expected = {"triangle": 1, "sum": 1, "hard": 0, "easy": 1}
     assert dict(zip(humans["id"], humans["correct"], strict=True)) == expected
+
+
+def test_a_typed_answer_is_saved_on_leaving_the_box_and_only_enter_moves_on(tmp_path):
+    items = [{"id": name, "question": "Say", "answer": name, "options": []} for name in ("x", "y")]
+    answering = Answering(scored_book(write_study(tmp_path, items=items, replies=[])))
+    answering.name.value = "ann"
+    answering.typed.value = "first"
+    assert "Item 1. Done: 1" in answering.progress.value
+    answering.typed._handle_custom_msg({"event": "submit"}, [])
+    answering.typed.value = "second"
+    assert (answering.at, answering.typed.value, [*answering.done.values()]) == (1, "", ["second"])
 
 
 def test_one_reasoning_type_and_several_skills(book):

@@ -19,7 +19,7 @@ from helpers.workspace import BUNDLED
 pytestmark = pytest.mark.program("chromium")
 
 REASONBOOK = [sys.executable, "-m", "helpers"]
-PATIENCE = 300  # seconds; a step takes a few, but the machine may be busy
+PATIENCE = 600  # seconds; a step takes a few, but the machine may be busy
 
 
 @contextmanager

@@ -4,6 +4,9 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+
+from helpers.stats.intervals import Z
 
 _COLUMNS = ["model", "other", "n", "failed", "other_failed", "both_failed", "expected", "jaccard"]
 _COLUMNS += ["kappa", "kappa_low", "kappa_high"]
@@ -15,8 +18,6 @@ def failure_overlap(failed: pd.DataFrame) -> pd.DataFrame:
     `expected` is how many items both would fail if they failed independently. Cohen's kappa is 0
     then, and 1 if they fail the same items. It is NaN where a model fails all or none.
     """
-    from statsmodels.stats.inter_rater import cohens_kappa
-
     marks = {model: column.to_numpy(dtype=float) for model, column in failed.items()}
     rows = []
     for model, other in combinations(marks, 2):
@@ -25,13 +26,22 @@ def failure_overlap(failed: pd.DataFrame) -> pd.DataFrame:
         n, first, second, both = table.sum(), table[1].sum(), table[:, 1].sum(), table[1, 1]
         if not n:
             continue
-        kappa = [np.nan] * 3
-        if 0 < first < n and 0 < second < n:
-            with np.errstate(invalid="ignore", divide="ignore"):  # no variance at kappa = 1
-                result = cohens_kappa(table)
-            ends = np.nan_to_num([result.kappa_low, result.kappa_upp], nan=result.kappa)
-            kappa = [result.kappa, *np.clip(ends, -1, 1)]
+        kappa = _kappa(table) if 0 < first < n and 0 < second < n else [np.nan] * 3
         either = first + second - both
         jaccard = both / either if either else np.nan
         rows.append((model, other, n, first, second, both, first * second / n, jaccard, *kappa))
     return pd.DataFrame(rows, columns=_COLUMNS).round(6)
+
+
+def _kappa(table: NDArray[np.intp]) -> list[float]:
+    """With the interval of Fleiss, Cohen and Everitt (1969). As statsmodels' `cohens_kappa`, which
+    takes seconds to import.
+    """
+    shares = table / table.sum()
+    rows, columns = shares.sum(axis=1), shares.sum(axis=0)
+    luck = rows @ columns
+    kappa = (np.trace(shares) - luck) / (1 - luck)
+    influence = np.eye(2) - (1 - kappa) * np.add.outer(columns, rows)
+    spread = np.sum(shares * (influence - np.sum(shares * influence)) ** 2)
+    reach = Z * np.sqrt(spread / table.sum()) / (1 - luck)
+    return [kappa, max(-1.0, kappa - reach), min(1.0, kappa + reach)]

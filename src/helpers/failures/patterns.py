@@ -1,5 +1,7 @@
 """Patterns worth a look. Each marks the rows of a scores frame, of last turns, that show it."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 
 from helpers.conditions import CONDITIONS
@@ -26,19 +28,23 @@ def people_right_models_wrong(scores: pd.DataFrame, people: pd.Series) -> pd.Ser
     return (right == 0) & easy & (peers["right"].transform("mean") < 0.5)
 
 
-def flipped_by_ablation(scores: pd.DataFrame) -> pd.Series:
+def flipped_by_ablation(scores: pd.DataFrame, own: Mapping[str, Mapping[str, str]]) -> pd.Series:
     """The model's verdict is the opposite of the one it got under the condition's baseline.
 
-    With repeats, the verdicts compared are those of most repeats.
+    With repeats, the verdicts compared are those of most repeats. `own` holds, by benchmark, the
+    baselines of conditions that came with its published replies.
     """
     trials = scores[[*_ITEM, "model", "condition"]].assign(right=verdicts_of(scores, "correct"))
     keys = [*_ITEM, "model", "condition"]
     repeats = trials.groupby(keys, sort=False)["right"]
-    baselines = {
-        name: CONDITIONS[name].baseline if name in CONDITIONS else "base"
-        for name in scores["condition"].unique()
-    }
-    under_baseline = trials[keys].assign(condition=trials["condition"].map(baselines).astype("str"))
+    runs = trials[["benchmark", "condition"]].drop_duplicates()
+    baselines = [
+        own.get(benchmark, {}).get(name, CONDITIONS.get(name, CONDITIONS["base"]).baseline)
+        for benchmark, name in runs.itertuples(index=False)
+    ]
+    by_run = pd.Series(baselines, pd.MultiIndex.from_frame(runs), dtype="str", name="baseline")
+    compared = trials.join(by_run, on=["benchmark", "condition"])
+    under_baseline = trials[keys].assign(condition=compared["baseline"])
     before = under_baseline.join(repeats.mean(), on=keys)["right"]
     after = repeats.transform("mean")
     gained = (before < 0.5) & (after > 0.5) & (trials["right"] == 1)

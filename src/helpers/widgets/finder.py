@@ -61,10 +61,11 @@ class Finder:
 
         last = scores[self._final]
         people = patterns.people_accuracy(book.items(), book.humans())
+        baselines = {name: b.extras.get("baselines", {}) for name, b in book.benchmarks.items()}
         found = {
             "all models wrong": patterns.all_models_wrong(last),
             "people right, models wrong": patterns.people_right_models_wrong(last, people),
-            "flipped by an ablation": patterns.flipped_by_ablation(last),
+            "flipped by an ablation": patterns.flipped_by_ablation(last, baselines),
             "scorers disagree": patterns.scorers_disagree(last),
         }
         self.patterns: dict[str, Mask] = {
