@@ -1,0 +1,2 @@
+title: The three papers' tables
+tables: [../published/logieval.yaml, ../published/rebus.yaml, ../published/mathall.yaml]

@@ -1,0 +1,129 @@
+"""Which method gave a printed interval, and whether a printed gain stands out from noise."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import bdtr, betaincinv, gammaln
+
+from helpers.audit.arithmetic import TINY, findings, of_items, place_of
+from helpers.stats import holm, wilson
+from helpers.stats.intervals import Z
+
+_BOOTSTRAP_ITEMS = 2  # a percentile from a few thousand draws is off by about this many items
+WITHIN, BEYOND, DEPENDS = "within noise", "beyond noise", "needs the replies"
+
+
+def intervals(cells: pd.DataFrame) -> pd.DataFrame:
+    """Each 95% interval, against the methods that could have given it and the one stated."""
+    rows, fitting = [], []
+    for cell in cells.dropna(subset="low").itertuples():
+        bounds = f"[{cell.low:g}, {cell.high:g}]"
+        methods, reach = [], cell.slack + cell.bound_slack
+        if cell.high < cell.low:
+            sentence = f"In {bounds} the upper bound is below the lower."
+        elif not cell.low - reach <= cell.value <= cell.high + reach:
+            sentence = f"{bounds} does not contain {cell.value:g}."
+        elif cell.unit == "percent" and pd.notna(cell.n) and cell.exact_n:
+            methods = _methods(cell)
+            named = " or ".join(method.title() for method in methods) or "none of the usual methods"
+            sentence = f"{bounds} fits {named} at n = {cell.n:.0f}"
+            differs = cell.stated_method and cell.stated_method not in methods
+            sentence += f"; the paper names {cell.stated_method.title()}." if differs else "."
+        else:
+            continue
+        agrees = cell.stated_method in methods if cell.stated_method else bool(methods)
+        rows.append((cell, place_of(cell), np.nan, agrees, sentence))
+        fitting.append(", ".join(methods))
+    return findings("interval", rows).assign(methods=pd.Series(fitting, dtype="str"))
+
+
+def _methods(cell: Any) -> list[str]:
+    n = int(cell.n)
+    k = min(n, round(cell.value * n / 100))
+    # Where several k round to the printed value, the bounds are as loose as it is.
+    slack = cell.bound_slack + (cell.slack if 100 / n <= 2 * cell.slack else 0) + TINY
+
+    def fits(ends: Any, within: float) -> bool:
+        return bool(np.abs(100 * np.asarray(ends) - [cell.low, cell.high]).max() <= within)
+
+    found = [method for method, ends in usual_intervals(k, n).items() if fits(ends, slack)]
+    loosely = slack + (100 * _BOOTSTRAP_ITEMS / n if n >= 100 else 0)
+    percentiles = np.searchsorted(bdtr(np.arange(n + 1), n, k / n), [0.025, 0.975]) / n
+    resampled = fits(percentiles, loosely)
+    return found + ["bootstrap"] * (resampled and (not found or cell.stated_method == "bootstrap"))
+
+
+def usual_intervals(k: int, n: int) -> dict[str, Any]:
+    """As statsmodels' `proportion_confint`, whose import takes longer than the whole audit."""
+
+    def normal(share: float, size: float) -> Any:
+        return np.clip(share + np.array([-Z, Z]) * np.sqrt(share * (1 - share) / size), 0, 1)
+
+    return {
+        "wilson": wilson(k, n),
+        "clopper-pearson": (
+            betaincinv(k, n - k + 1, 0.025) if k else 0.0,
+            betaincinv(k + 1, n - k, 0.975) if k < n else 1.0,
+        ),
+        "wald": normal(k / n, n),
+        "agresti-coull": normal((k + Z**2 / 2) / (n + Z**2), n + Z**2),
+        "jeffreys": betaincinv(k + 0.5, n - k + 0.5, [0.025, 0.975]),
+    }
+
+
+def fisher_p(first: int, second: int, n: int) -> float:
+    """Fisher's two-sided exact test for two counts out of n each, where it is symmetric."""
+    total = first + second
+    k = np.arange(max(0, total - n), min(n, total) + 1)
+    logs = -sum(gammaln(cell + 1) for cell in (k, n - k, total - k, n - total + k))
+    chances = np.exp(logs - np.max(logs))
+    return min(1.0, float(2 * chances[k <= min(first, second)].sum() / chances.sum()))
+
+
+def gains(cells: pd.DataFrame) -> pd.DataFrame:
+    """Each printed change, and each leader's margin over the next, tested from the totals alone.
+
+    A table does not say which items two runs share. `p` treats the runs as independent (Fisher).
+    `p_best` is exact McNemar if every item that changed went the same way: no pairing does better.
+    """
+    rows = []
+    for cell, claim, other in _claims(of_items(cells)):
+        n = int(cell.n)
+        ours, theirs = (min(n, max(0, round(value * n / 100))) for value in (cell.value, other))
+        p = fisher_p(ours, theirs, n)
+        best = min(1.0, 2 * 0.5 ** abs(ours - theirs))
+        rows.append((cell.paper, cell.table, claim, n, (cell.value - other) / 100, p, best))
+    table = pd.DataFrame(rows, columns=["paper", "table", "claim", "n", "delta", "p", "p_best"])
+    table = table.astype(dict.fromkeys(["delta", "p", "p_best"], float))
+    table["p_holm"] = table.groupby(["paper", "table"])["p"].transform(holm)
+    verdicts = np.select(
+        [table["p_best"] >= 0.05, table["p_holm"] < 0.05], [WITHIN, BEYOND], DEPENDS
+    )
+    return table.assign(verdict=verdicts).round({"delta": 6, "p": 6, "p_best": 6, "p_holm": 6})
+
+
+def _claims(cells: pd.DataFrame) -> Iterator[tuple[Any, str, float]]:
+    for _, table in cells[cells["other_value"].isna()].groupby(["paper", "table"], sort=False):
+        changed = table.dropna(subset="change")
+        for cell in changed.itertuples():
+            yield cell, place_of(cell), cell.value - cell.change
+        if len(changed):
+            continue
+        # Rivals lie across the breakdown that a total closes, or else in rows that name models.
+        overall = table[table["total_of"] != ""]
+        if len(overall):
+            in_columns = (overall["total_of"] == "rows").all() and overall["column"].nunique() > 1
+            contest, rival = ("row", "column") if in_columns else ("column", "row")
+        else:
+            overall, contest, rival = table[table["rival_rows"]], "column", "row"
+        for (name, _), rivals in overall.groupby([contest, "n"], sort=False):
+            best = rivals.nlargest(2, "value")
+            if best["value"].nunique() == 2:
+                first, second = best.itertuples()
+                yield (
+                    first,
+                    f"{getattr(first, rival)} over {getattr(second, rival)}, {name}",
+                    second.value,
+                )
