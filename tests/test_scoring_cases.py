@@ -60,6 +60,9 @@ CHOICES = {
         "A. The baker was away.\nB. The tailor had the key.\nC. The miller slept.\n\nB",
         "The baker was away.\nTherefore, it must be (B).", "Answer: Let me see.\nThe baker was away.\n\nB",
         "The one who could NOT have stayed home is (B).", "Answer: B\nAnswer choices A and C fail.",
+        "The key was held by one man, and that man is **(B) The tailor**.\n\nWhy:\n* **(A)** was away.\n* **(C)** slept.",
+        'The clues point one way. The culprit is "the tailor". He had the key.', "The thief is option B: he had the key. The baker was away.",
+        "The thief is the tailor. It could also be read as a joke.",
     ],
     "A": ["A", "Answer: A", "Answer: a", "The answer is A because he rose early.", "Answer: A The baker", "A is correct."],
     None: [
@@ -75,7 +78,8 @@ CHOICES = {
         "Answer: B\nOn second thought, the answer is B or C.", "A tricky one.", "B is wrong.", "Is it B?",
         "Answer:\nA. The baker\nB. The tailor", "(A) The baker\n(B) The tailor\n(C) The miller\n(D) The potter",
         "If he lied, the answer is A. If not, the answer is B.", "<think>Answer: B</think>", "<think>Answer: B",
-        "Answer: Don't know", "Answer: <letter>", "Please reply with A, B, C or D.",
+        "Answer: Don't know", "Answer: <letter>", "The thief is (A). The thief is (B).", "If he lied, the thief is (B). We need more.",
+        "The thief could be (B). It is unclear.", "The wrong one is (B). Try again.", "Please reply with A, B, C or D.",
     ],
 }  # fmt: skip
 
@@ -238,7 +242,7 @@ SAME = [
     ("\\{5,2\\}", "\\{2, 5\\}"), ("6, -6", "\\pm 6"), ("(1, 0.5)", "\\left(1,\\frac12\\right)"), ("2:4", "1:2"),
     ("3:16", "\\frac{3}{16}"), ("04:00", "4:00"), ("3:30 pm", "15:30"), ("4 o'clock", "4:00"), ("5!", "120"),
     ("\\sqrt[3]{-8}", "-2"), ("\\angle ABC = 30^\\circ", "30"), ("\\text{Yes}", "yes"), ("(1+i)^2", "2i"),
-    ("\\binom{5}{2}", "10"), ("\\log_2 8", "3"), ("x > 2", "2 < x"), ("[0, \\infty)", "[0,+\\infty)"),
+    ("\\binom{5}{2}", "10"), ("\\sin 30^\\circ", "0.5"), ("1-\\sin^2\\theta", "\\cos^2\\theta"), ("\\log_2 8", "3"), ("x > 2", "2 < x"), ("[0, \\infty)", "[0,+\\infty)"),
 ]  # fmt: skip
 DIFFERENT = [
     ("5 m", "5 cm"), ("5 kg", "5 m"), ("5 cm^2", "5 cm"), ("0.5 m", "50"), ("0.33", "1/3"), ("3.14", "\\pi"),

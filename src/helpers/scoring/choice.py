@@ -1,294 +1,126 @@
-"""Reading a choice: by its letter, its number, its text or its value."""
+"""Reading a choice out of a reply."""
 
 import re
-from functools import cached_property, lru_cache
 
-from helpers.records import LETTERS
 from helpers.scoring.commitments import Commitment
-from helpers.scoring.maths import equivalent
-from helpers.scoring.reading import HEDGE, Found, Piece, Reading, first_sentence, lines, sentences
+from helpers.scoring.options import Options
+from helpers.scoring.reading import HEDGE, Found, Piece, Reading, lines, sentences
 from helpers.scoring.value import ValueReader
-from helpers.scoring.wording import (
-    DECLINES,
-    DOUBT,
-    DOUBTS,
-    NEGATES,
-    half_width,
-    pattern,
-    without_markup,
-)
+from helpers.scoring.wording import DECLINES, DOUBT, NEGATES, half_width, pattern, without_markup
 
-_NAMED = r"(?:(?:the )?(?:option|choice|letter|answer|number) ?#?|选项|第)"
-_FILLER = pattern(
-    r"^(?:(?:it['’]s|it is|i think|i believe|probably|most likely|likely|clearly|definitely|so|thus|therefore|应该?是?|选(?!项))[ ,:]*)+"
-)
-_LABEL = pattern(
-    rf"""(?P<named>{_NAMED})? ?(?P<open>[(\[{{<【"'“‘])? ?(?P<label>[a-j]|10|\d)(?![a-z\d]|['’-][a-z]|[.,:/]\d)(?P<close> ?[)\]}}>】"'”’])?"""
-)
-_AFTER_A_LETTER = pattern(
-    r" (?:is|was|because|since|as|and|or|but|which|seems|fits|follows|given|here)\b"
-)
-_CALLS_IT_WRONG = pattern(
-    r"\W{0,3}(?:is (?:not|wrong|incorrect|false|ruled out|tempting)|isn['’]t|cannot|can['’]t|does ?n[o'’]t|fails|contradicts|(?:选?项)?(?:不|错|与.{0,12}矛盾|无法))"
-)
-_DISMISSES = pattern(
-    r"\b(?:not|neither|than|unlike|instead|because|since|as)\b|n['’]t\b|不是|而非|因为"
-)
 _CONCLUDES = pattern(
-    r"\W*(?:therefore|thus|hence|so|in conclusion|overall|that leaves|this leaves|所以|因此|综上|故)"
+    r"\W*(?:therefore|thus|hence|so|in conclusion|overall|that leaves|this leaves)\b[, ]*"
+    r"|\W*(?:所以|因此|综上|故)[,，]?"
 )
-
-
-@lru_cache(maxsize=1 << 16)
-def _plain(text: str) -> str:
-    """Case, markup, quotes, a leading article and a final stop make no difference."""
-    words = without_markup(half_width(text)).casefold().replace("’", "'").strip(" .。!\"'“”")
-    return re.sub(r"^(?:the|an?) (?=\w{2})(?!(?:is|and|or|has|was)\b)", "", words)
+_STATES = pattern(
+    r"\b(?:is|are|be|was|leaves|(?:convey|represent|depict|show|mean|spell|indicate)(?:s|ing)?"
+    r"|stands for|corresponds to|points to|matches)\b,?(?: most)?(?: likely| probably| clearly)?"
+    r"(?: the (?:\w+ )?(?:word|phrase|idiom|expression|saying|statement|term)(?:/\w+)?)?:? "
+)
+_DOUBTFUL = pattern(rf"\b(?:{DOUBT}|if|could|might|may|whether|also|tempting|first guess)\b")
+_ITEM_OF_A_LIST = re.compile(r"[-•*] |\d+[.)] ")
+_MOST_LINES = 60
 
 
 class ChoiceReader:
     takes_any_words = False
 
     def __init__(self, options: tuple[str, ...], *, numbered: bool = False) -> None:
-        self._options = options
-        self._numbered = numbered
-        self._letters = LETTERS[: len(options)]
-        number = r"|10|[1-9]" if numbered else ""
-        self._other = rf"(?i:{_NAMED})? ?[(\[]?(?<![A-Za-z\d])(?:[{self._letters}]{number})(?![A-Za-z\d'’]|\.\d)[)\]]?"
-
-    @cached_property
-    def _texts(self) -> dict[str, str]:
-        return {
-            letter: _plain(text) for letter, text in zip(self._letters, self._options, strict=True)
-        }
+        self._options = Options(options, numbered=numbered)
 
     def committed(self, commitment: Commitment, text: str) -> Reading:
         if commitment.sort == "suffix":
-            return self._whole(commitment.text)
-        if commitment.sort in ("label", "prose") and self._lists_options(
-            text[commitment.start : commitment.end + 400]
-        ):
+            return self._options.whole(commitment.text)
+        following = text[commitment.start : commitment.end + 400]
+        if commitment.sort in ("label", "prose") and self._options.lists_options(following):
             return HEDGE
-        return self._read(commitment.text, in_prose=commitment.sort in ("prose", "revision"))
+        return self._options.read(
+            commitment.text, in_prose=commitment.sort in ("prose", "revision")
+        )
 
     def unmarked(self, text: str) -> Found | None:
-        found = lines(text)
-        if len(found) == 1 and (letter := self._whole(found[0].text)):
+        """An option that stands alone at either end of the reply, or that a sentence states."""
+        options = self._options
+        found = [line for line in lines(text) if len(line.text) <= 2000]
+        if not found:
+            return None
+        if len(found) == 1 and (letter := options.whole(found[0].text)):
             return Found(letter, found[0].span)
-        if not found or len(found[-1].text) > 2000:
+        found[_MOST_LINES // 2 : -_MOST_LINES // 2] = []
+        labels = [options.opens_with_label(line.text) for line in found]
+        goes_through_them = len(set(labels) - {None}) > 1
+        ends = [
+            line
+            for at in (-1, 0)
+            for line in [found[at]]
+            if not (goes_through_them and labels[at] and len(line.text.strip("*$ ")) > 4)
+        ]
+        if goes_through_them and all(len(line.text) <= 4 for line in found[-2:]):
             return None
-        labelled = [line for line in found[:30] + found[-30:] if self._opens_with_label(line.text)]
-        if len({self._opens_with_label(line.text) for line in labelled}) > 1:
-            # The options are listed or gone through in turn: only a line apart from them counts.
-            alone = [line for line in (found[-1], found[0]) if len(_plain(line.text)) <= 3]
-            if len(alone) == 2 and alone[0].text != alone[1].text:
-                return None
-            found = alone or [
-                line for line in found[-1:] if line not in labelled and _CONCLUDES.match(line.text)
-            ]
-            if not found:
-                return None
-        opening, closing = next(sentences(found[0])), [*sentences(found[-1])][-1]
-        for piece in (found[-1], closing, found[0], opening):
-            if letter := self._whole(piece.text):
-                return Found(letter, piece.span)
-        if DECLINES.search(closing.text) or closing.text.endswith(("?", "？")):
-            return None
-        if (opening == closing or _CONCLUDES.match(closing.text)) and (
-            stated := self._stated(closing, text)
+        for line in ends:
+            edge = [*sentences(line)][-1 if line is found[-1] else 0]
+            for piece in (line, edge):
+                if letter := options.whole(piece.text):
+                    return Found(letter, piece.span)
+        prose = [
+            sentence
+            for line, label in zip(found, labels, strict=True)
+            if not label and not _ITEM_OF_A_LIST.match(line.text)
+            for sentence in sentences(line)
+        ]
+        if prose and (
+            stated := self._stated(
+                prose[-_MOST_LINES:], text, is_alone=len(found) == len(prose) == 1
+            )
         ):
             return stated
-        if self._opens_with_label(found[0].text) and isinstance(
-            first := self._read(found[0].text[:2000]), str
-        ):
-            return Found(first, found[0].span)
-        return None
+        first = options.read(found[0].text) if labels[0] and not goes_through_them else None
+        return Found(first, found[0].span) if isinstance(first, str) else None
 
-    def _stated(self, sentence: Piece, text: str) -> Found | None:
-        words = (
-            _CONCLUDES.sub("", sentence.text, count=1).lstrip(", ，")
-            if _CONCLUDES.match(sentence.text)
-            else sentence.text
-        )
-        reading = self._read(words)
-        ends_in_label = re.search(r"\b(?:is|are) (?:option )?\(?[A-J]\)?\W*$", words)
-        if reading is None and (ends_in_label or not NEGATES.search(words)):
-            marked = re.findall(
-                r"\(([A-J])\)|(?:[Oo]ption|[Cc]hoice|选项) ?([A-J])\b|\b(?:is|be|leaves) ([A-J])\W*$",
-                without_markup(half_width(words)),
-            )
-            if len(letters := {"".join(groups) for groups in marked}) == 1:
-                reading = next(iter(letters & set(self._letters)), None)
-            elif not letters and (value := ValueReader().unmarked(text)):
-                reading = self._by_value(value.answer)
-        return Found(reading, sentence.span) if isinstance(reading, str) else None
-
-    def _whole(self, raw: str) -> str | None:
-        """The option that `raw` names with no word to spare."""
-        if len(raw) == 1 and raw in self._letters:
-            return raw
-        words = without_markup(half_width(raw[:2000]))
-        if len(words) > 4 and (letter := self._by_exact_text(words)):
-            return letter
-        if label := self._label(words):
-            letter, rest = label
-            if _plain(rest.strip(" .:,-–—()、。项选")) in ("", self._texts[letter].strip("()")):
-                return letter
-        return self._by_exact_text(words)
-
-    def _read(self, raw: str, *, in_prose: bool = False) -> Reading:
-        if letter := self._whole(raw):
-            return letter
-        words = _FILLER.sub("", without_markup(half_width(raw)))
-        if letter := self._by_exact_text(first_sentence(words)):
-            return letter
-        if DOUBTS.match(words) or re.match(rf"[{self._letters}]{{2,}}\W*$", words):
-            return HEDGE
-        by_text = self._by_opening_text(words)
-        if (label := self._label(words)) and not (by_text and len(self._texts[by_text[0]]) > 3):
-            return self._unless_hedged(*label)
-        if by_text:
-            return self._unless_hedged(*by_text)
-        sentence = first_sentence(words)
-        if DECLINES.search(sentence):
-            return HEDGE
-        value = ValueReader().committed(
-            Commitment(raw, 0, len(raw), "prose" if in_prose else "label"), raw
-        )
-        if isinstance(value, str) and any(char.isdigit() for char in "".join(self._options)):
-            if letter := self._by_value(value):
-                return letter
-            if re.match(r"[-\d\\]", words):
-                return value  # an answer all the same, though no option's
-        if value is HEDGE:
-            return HEDGE
-        return None if in_prose else self._by_mention(sentence)
-
-    def _label(self, words: str) -> tuple[str, str] | None:
-        """The option whose label opens `words`, and what follows it."""
-        if not (found := _LABEL.match(words)):
-            return None
-        label, rest = found["label"], words[found.end() :]
-        if label.isdigit():
-            if not (self._numbered or found["named"]) or not 1 <= int(label) <= len(self._letters):
+    def _stated(self, prose: list[Piece], text: str, *, is_alone: bool) -> Found | None:
+        """A conclusion counts first, then the opening sentence, then what all the others agree on."""
+        closing = prose[-1]
+        conclusion = _CONCLUDES.match(closing.text)
+        if conclusion or is_alone:
+            if DECLINES.search(closing.text) or closing.text.endswith(("?", "？")):
                 return None
-            return self._letters[int(label) - 1], rest
-        letter = label.upper()
-        if letter not in self._letters or re.match(r" ?[=+^_]", rest):
-            return None
-        is_bare = not (found["named"] or found["close"])
-        may_be_a_word = label.islower() or letter in "AI"
-        if is_bare and may_be_a_word and re.match(r" ?\w|\.[a-z]\.", rest, re.ASCII):
-            is_letter = (
-                _AFTER_A_LETTER.match(rest)
-                or _plain(rest) == self._texts[letter]
-                or re.match(rf" {self._other}", rest)
+            reading = self._in_sentence(closing.text) or self._options.read(
+                closing.text[conclusion.end() if conclusion else 0 :]
             )
-            return (letter, rest) if is_letter else None
-        return letter, rest
-
-    def _unless_hedged(self, letter: str, rest: str) -> Reading:
-        if _CALLS_IT_WRONG.match(rest) and not _plain(rest.lstrip(" .:)")).startswith(
-            self._texts[letter] or "\0"
-        ):
-            return None
-        named = self._by_exact_text(first_sentence(rest.lstrip(" .:)-–—、")).strip("() "))
-        if named and named != letter and len(self._texts[named]) > 1:
-            return HEDGE  # one option's letter with another's text
-        if own := self._texts[letter]:
-            rest = re.sub(
-                rf"^\W{{0,4}}(?:(?:the|an?) )?{re.escape(own)}(?!\w)\)?",
-                "",
-                rest,
-                count=1,
-                flags=re.IGNORECASE,
-            )
-        other, sentence = self._other, first_sentence(rest)
-        joined = re.match(
-            rf"(?:选?项)?[ ,/&、+;]*(?:and|和|与|及)? ?{other}(?=[ ]?(?:$|[.,/&、;。)]|and\b|or\b|are\b|both\b|都|均|[A-J]\b))",
-            sentence,
-        )
-        if joined and letter not in joined[0] and not NEGATES.search(sentence):
-            return HEDGE
-        either = re.search(
-            rf"(?i:\bor\b|或者?|还是|\b(?:could|might|may) (?:also|equally) be|也可能是?|\b{DOUBT}(?= ))[ ,]*(?i:{DOUBT}|even|else)? ?",
-            rest[:200],
-        )
-        if (
-            either
-            and not _DISMISSES.search(rest[: either.start()])
-            and either.start() <= len(sentence) + 12
-        ):
-            after = rest[either.end() :]
-            rival = self._label(after) or self._by_opening_text(after)
-            if rival and rival[0] != letter:
-                return HEDGE
-        equally = re.search(
-            rf"({other}) ?(?:is (?:also|equally|just as) (?:possible|plausible|correct|valid|likely|right)|(?:could|might|may) also be|also works|也(?:有可能|可能|对|正确|可以))",
-            rest[:200],
-        )
-        return HEDGE if equally and letter not in equally[1] else letter
-
-    def _opens_with_label(self, line: str) -> str | None:
-        opening = without_markup(half_width(line[:40])).lstrip("-• ")
-        shape = r"[A-J]|10|\d" if self._numbered else "[A-J]"
-        found = re.match(
-            rf"(?:Option )?\(?(?:{shape})(?:[.):、,]|$| [-–—]| because| since)", opening
-        ) and self._label(opening)
-        return found[0] if found else None
-
-    def _lists_options(self, text: str) -> bool:
-        first, *others = [line.text for line in lines(text)[:2]] or [""]
-        return bool(
-            others
-            and (a := self._whole(first))
-            and self._opens_with_label(others[0])
-            and self._whole(others[0]) not in (None, a)
-        )
-
-    def _by_exact_text(self, words: str) -> str | None:
-        plain = _plain(words)
-        matching = [letter for letter, text in self._texts.items() if text == plain]
-        return matching[0] if plain and matching else None
-
-    def _by_opening_text(self, words: str) -> tuple[str, str] | None:
-        """An option's text, followed by a pause or a reason."""
-        plain = _plain(words)
-        for letter, text in sorted(self._texts.items(), key=lambda entry: -len(entry[1])):
-            rest = plain[len(text) :]
             if (
-                len(text) > 1
-                and plain.startswith(text)
-                and re.match(
-                    r"""["'”]?(?:[.,;:!](?!\d)|。| ?\(| [-–—] [a-z]{2}| (?:because|since|as|or|is)\b|或|$)""",
-                    rest,
-                )
+                reading is None
+                and self._options.are_values
+                and (value := ValueReader().unmarked(text))
             ):
-                if self._by_exact_text(re.sub(r"^[ ,]*(?:and )?", "", rest)):
-                    return None
-                return letter, rest
+                reading = self._options.by_value(value.answer)
+            if reading or re.search(r"(?i)\bnone of\b", closing.text):
+                return Found(reading, closing.span) if isinstance(reading, str) else None
+        first, last = self._in_sentence(prose[0].text), self._in_sentence(closing.text)
+        if first:
+            stands = isinstance(first, str) and last in (None, first)
+            return Found(str(first), prose[0].span) if stands else None
+        if DECLINES.search(closing.text):
+            return None
+        statements = {self._in_sentence(sentence.text): sentence.span for sentence in prose}
+        statements.pop(None, None)
+        if len(statements) != 1:
+            return None
+        ((reading, span),) = statements.items()
+        return Found(reading, span) if isinstance(reading, str) else None
+
+    def _in_sentence(self, sentence: str) -> Reading:
+        """The option after "is", "shows" and the like, unless the sentence doubts or denies it."""
+        words = without_markup(half_width(sentence))
+        if words.endswith("?"):
+            return None
+        for verb in reversed([*_STATES.finditer(words)][-8:]):
+            if reading := self._options.named_first(words[verb.end() :]):
+                # "The net that cannot be folded is (D)" denies nothing about D.
+                clause = re.sub(r"\(.*?\)|\b(?:that|which|who)\b.*", "", words[: verb.start()])
+                return None if NEGATES.search(clause) or _DOUBTFUL.search(clause) else reading
+        bold = re.findall(r"\*\*(\([A-J]\).*?)\*\*", sentence)
+        if len(bold) == 1 and not (
+            sentence.startswith("**") or NEGATES.search(words) or _DOUBTFUL.search(words)
+        ):
+            return self._options.whole(bold[0])
         return None
-
-    def _by_mention(self, sentence: str) -> Reading:
-        """The one option whose words occur in a sentence that denies nothing."""
-        plain, mentioned = _plain(sentence), []
-        for letter, text in sorted(self._texts.items(), key=lambda entry: -len(entry[1])):
-            if len(text) > 1 and re.search(r"[^\W\d]", text) and text not in ("no", "on", "yes"):
-                plain, count = re.subn(rf"(?<![a-z\d-]){re.escape(text)}(?![a-z\d-])", " ", plain)
-                mentioned += [letter] * bool(count)
-        if len(mentioned) > 1:
-            return HEDGE
-        return (
-            mentioned[0]
-            if mentioned and not NEGATES.search(plain) and not re.search(DOUBT, plain)
-            else None
-        )
-
-    def _by_value(self, value: str) -> str | None:
-        matching = [
-            letter
-            for letter, option in zip(self._letters, self._options, strict=True)
-            if len(self._texts[letter]) > 1 or option.strip("$ ").isdigit()
-            if equivalent(value, option)
-        ]
-        return matching[0] if len(matching) == 1 else None

@@ -41,7 +41,7 @@ class Piece(NamedTuple):
 
 _LINE = re.compile(r"\S[^\n]*")
 _SENTENCE_END = re.compile(
-    r"(?<!\b[A-J])(?<!\b[DM]r)(?<!\bMrs)(?<!\bSt)[.!?]\s+(?=[A-Z])|[。！？](?=.)"
+    r"[.!?](?<!\b[A-J].)(?<!\b[DM]r.)(?<!\bMrs.)(?<!\bSt.)\s+(?=[A-Z])|[。！？](?=.)"
 )
 
 

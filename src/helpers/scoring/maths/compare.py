@@ -246,7 +246,11 @@ def _equal(first: Number, second: Number) -> bool:
 @lru_cache(maxsize=1 << 16)
 def _values(text: str) -> tuple[Number, ...]:
     """As `evaluate`, by whichever path can; empty for what has no value."""
-    if not text or _WORD.search(text):
+    if (
+        not text
+        or _WORD.search(text)
+        or any(text.count(a) != text.count(b) for a, b in ("()", "{}"))
+    ):
         return ()
     if FAST_PATH:
         try:

@@ -34,10 +34,11 @@ _SCALES = {
     "亿": 10**8,
 }
 
+_TRIG = r"\\(?:sin|cos|tan|cot|sec|csc)(?![a-z])"
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
-        (r"\\?\$|\\[()\[\]]|\\(?:left|right|[bB]igg?[lr]?)(?![a-z])\.?|\\displaystyle|[€£¥]", ""),
+        (r"\\?\$|\\[()\[\]]|\\(?:left|right|[bB]igg?[lr]?)(?![a-z])\.?|\\displaystyle|\\textdollar|[€£¥]", ""),
         (r"(?<=\d)(?:\{,\}|,\\!|\\,)\s?(?=\d{3})", ""),
         (r"(?<!\\)\\[ ,;:!]|\\q?quad", " "),
         (r"\\[dtc]frac", r"\\frac"),
@@ -49,9 +50,12 @@ _REWRITES = [
         (r"\*\*", "^"),
         (r"\\(?:mathrm|operatorname)\{(e|i|sin|cos|tan|ln|log)\}", r"\1"),
         *[(r"\\(?:text(?:bf|it|rm|normal)?|math(?:rm|bf|it|sf)|mbox)\s*\{([^{}]*)\}", r" \1")] * 2,
-        (r"^\s*\\(?:boxed|fbox|mathbf|textbf)\s*\{(.*)\}[\s.]*$", r"\1"),
+        *[(r"^\s*\\(?:boxed|fbox|mathbf|textbf)\s*\{(.*)\}[\s.]*$", r"\1")] * 2,
         (r"(?<=[\d}])\{([a-z]{4,}(?: [a-z]+)?)\}$", r" \1"),
         (r"(?<![\\a-zA-Z])(sqrt|pi|sin|cos|tan|ln|log)(?![a-zA-Z])", r"\\\1"),
+        (rf"({_TRIG}) ?(?:\(([\d.]+) ?°\)|([\d.]+) ?°)", r"\1(\2\3*\\pi/180)"),
+        (rf"({_TRIG})(\^\d)? ?(\\(?:alpha|beta|gamma|theta|phi)|[a-z](?![a-z]))", r"(\1(\3))\2"),
+        (r"°(?= ?[-+*/})])|\\(?:measured)?angle ?(?=[a-z]\b)", ""),
         (r"√\s*(\d+(?:\.\d+)?)", r"\\sqrt{\1}"),
         (r"√", r"\\sqrt "),
         (r"[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda raised: f"^{{{raised[0].translate(_RAISED)}}}"),

@@ -43,9 +43,8 @@ def split_unit(text: str) -> tuple[str, str]:
         return text, ""
     unit = found["unit"].strip(" .")
     altering = _ALTERS.search(unit)
-    if (
-        (altering and (altering.start() == 0 or altering[0] not in ("squared", "cubed")))
-        or re.fullmatch(r"[a-z]{3}", unit)
+    if (altering and (altering.start() == 0 or altering[0] not in ("squared", "cubed"))) or (
+        re.fullmatch(r"[a-z]{3}", unit)
         and text[found.start("unit") - 1] != " "
         and unit in ("abc", "xyz")
     ):

@@ -1,0 +1,83 @@
+"""Grading MATH-V's published replies: our scorer beside Math-Verify, on the same replies."""
+
+import logging
+import random
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from math_verify import (
+    ExprExtractionConfig,
+    LatexExtractionConfig,
+    StringExtractionConfig,
+    parse,
+    verify,
+)
+
+from helpers.benchmarks import load_benchmark
+from helpers.records import Item, Reply
+from helpers.scoring import score_reply
+from helpers.scoring.maths import compare, equivalent, notation, units
+from helpers.study import BenchmarkSpec
+from helpers.workspace import Workspace
+
+Case = tuple[Item, Reply]
+
+ITEMS_FOR_MATH_VERIFY = 300  # with all nine replies to each; it would take minutes on all
+_VALUES = [LatexExtractionConfig(), ExprExtractionConfig()]
+_LETTERS = [StringExtractionConfig(strings=tuple("ABCDE")), *_VALUES]
+
+
+def ours(cases: Sequence[Case]) -> list[str]:
+    for cached in (equivalent, compare._values, notation.normalise, units.split_unit):
+        cached.cache_clear()
+    return [score_reply(item, reply).status for item, reply in cases]
+
+
+def math_verify(cases: Sequence[Case]) -> list[bool]:
+    verdicts = []
+    for item, reply in cases:
+        key = parse(item.answer, _LETTERS) if item.options else parse(f"${item.answer.strip('$')}$")
+        verdicts.append(verify(key, parse(reply.response, _LETTERS if item.options else _VALUES)))
+    return verdicts
+
+
+def main() -> None:
+    logging.getLogger("math_verify").setLevel(logging.CRITICAL)
+    benchmark = load_benchmark(BenchmarkSpec(name="mathv"), Workspace(Path.cwd()))
+    items = {item.id: item for item in benchmark.items}
+    cases = [(items[reply.id], reply) for reply in benchmark.published]
+    drawn = set(random.Random(0).sample(sorted(items), ITEMS_FOR_MATH_VERIFY))
+    sample = [case for case in cases if case[0].id in drawn]
+
+    # Both sides load their libraries before the clock starts.
+    equivalent("\\binom{2}{1} cm", "2 m")
+    equivalent("1 cm", "2 m")
+    verify(parse("$x+1$"), parse("$1+x$"))
+
+    rates = {}
+    for name, grade, part in [("Math-Verify", math_verify, sample), ("reasonbook", ours, sample)]:
+        started = time.perf_counter()
+        grade(part)
+        rates[name] = len(part) / (time.perf_counter() - started)
+        print(f"{name}: {rates[name]:,.0f} replies a second on {len(part):,} replies")
+    print(f"Ratio: {rates['reasonbook'] / rates['Math-Verify']:.1f}")
+
+    started = time.perf_counter()
+    fast = ours(cases)
+    print(
+        f"reasonbook: {len(cases) / (time.perf_counter() - started):,.0f} a second on all {len(cases):,}"
+    )
+    compare.FAST_PATH = False
+    slow = ours(cases)
+    compare.FAST_PATH = True
+    changed = [(case, a, b) for case, a, b in zip(cases, fast, slow, strict=True) if a != b]
+    print(f"Verdicts changed by the fast path: {len(changed)}")
+    for (item, reply), with_it, without in changed:
+        print(
+            f"  item {item.id}, {reply.model}, {reply.condition}: {with_it}, without it {without}"
+        )
+
+
+if __name__ == "__main__":
+    main()
