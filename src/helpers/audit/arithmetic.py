@@ -49,9 +49,9 @@ def totals(cells: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for total, place, parts in _breakdowns(cells[cells["exact_n"]], ["count"]):
         added = parts["value"].sum()
-        if total.row.rpartition(" / ")[2].lower() in ("avg", "avg.", "average", "mean"):
-            if abs(added / len(parts) - total.value) <= 0.5:
-                continue  # the mean of the counts, under that name
+        is_mean = total.row.rpartition(" / ")[2].lower() in ("avg", "avg.", "average", "mean")
+        if is_mean and abs(added / len(parts) - total.value) <= 0.5:
+            continue
         sentence = f"The {len(parts)} parts sum to {added:,.10g}; the total is {total.value:,.10g}."
         rows.append((total, place, added, abs(added - total.value) < TINY, sentence))
     shares = cells[(cells["unit"] == "share") & (cells["total_of"] == "")]
