@@ -64,7 +64,10 @@ def report_other_scorers(
             tables.append(table.assign(scorer=scorer)[["scorer", *table.columns]])
     if tables:
         table = pd.concat(tables, ignore_index=True)
-        caption = "The same differences under the other scorers, with p corrected for each."
+        caption = (
+            "The same differences under the other scorers, with p corrected for each. Before "
+            "trusting a judge's rows, see whether judge_check flags it."
+        )
         chapter.table(table, f"{name}_by_scorer", caption, shown=table[["scorer", *_SHOWN]])
 
 
@@ -94,11 +97,9 @@ def difference_figure(
         ax.set_yticks(range(len(group)), labels)
         first = group.iloc[0]
         ax.set_title(f"{plots.short(first[panel], 26)}\non {plots.short(first['benchmark'], 23)}")
-        if ax is not axes[0]:
-            ax.sharex(axes[0])
-    reach = pd.concat(groups)[["low", "high"]].to_numpy()
-    margin = 0.05 * (max(reach.max(), 0) - min(reach.min(), 0))
-    axes[0].set_xlim(min(reach.min(), 0) - margin, max(reach.max(), 0) + margin)
+        alike = frame[frame["benchmark"] == first["benchmark"]]  # one scale for a benchmark
+        low, high = min(alike["low"].min(), 0), max(alike["high"].max(), 0)
+        ax.set_xlim(low - 0.05 * (high - low), high + 0.05 * (high - low))
     figure.set_figheight(figure.get_figheight() + 0.15 * -(-len(groups) // 2))
     return figure, pd.concat(groups)
 
