@@ -2,6 +2,7 @@ import base64
 import json
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image
@@ -246,7 +247,7 @@ def test_written_items_read_back_whole(tmp_path, picture, copy_media):
         Item("007", "A/C", "math", " 多少?\n", "c", ("1", "2", "3"), drawn, None, "cap", "said",
              ("IR",), 0.0, 7, "because", "rebus", True, {"answer": "odd", "Level": "1"},
              {"clean_image": drawn, "facts": ("a", "b"), "ceilings": {"text": 0.5}}),
-        Item("8", "2,5", "phrase", "?", human_accuracy=1.0),
+        Item("8", "2,5", "phrase", "?", human_accuracy=np.float64(1), human_n=np.int64(3)),
     ]  # fmt: skip
     path = write_items(items, tmp_path / "out" / "hard.jsonl", copy_media=copy_media)
     back = items_of(path)

@@ -163,13 +163,9 @@ def _measure(found: re.Match[str], row: Row, beside: dict[str, str], scale: int)
     if all(re.fullmatch(_NUMBER, ends[end]) for end in ("low", "high")):
         (low, low_places), (high, high_places) = _number(ends["low"]), _number(ends["high"])
         places = max(low_places, high_places)
-        # Some tables print percentages with their bounds as fractions.
-        as_fractions = (
-            max(low, high) <= 1
-            and (value > 1 or low * 100 <= value <= high * 100 > 0)
-            and not low <= value <= high
-        )
-        factor = 100 if as_fractions else scale
+        # Some tables print percentages with their bounds as fractions, or the reverse.
+        is_inside = low <= value <= high
+        factor = 1 if max(low, high) > 1 else scale if is_inside else 100
         values |= {
             "low": low * factor,
             "high": high * factor,

@@ -38,7 +38,6 @@ def redraw(tables: Sequence[tuple[str, pd.DataFrame]], source: str) -> Figure:
     figure.suptitle(
         f"Published in {plots.short(source, 30)}; not measured here",
         color=GREY,
-        style="italic",
         size=7.5,
     )
     plots.legend(figure)
@@ -107,7 +106,7 @@ def _dots(cells: pd.DataFrame, ax: Axes) -> None:
 def _grid(cells: pd.DataFrame, ax: Axes) -> None:
     values = cells.pivot(index="row", columns="column", values="value")
     values = values.loc[cells["row"].unique(), cells["column"].unique()].to_numpy()
-    ax.pcolormesh(values, cmap="Greys", vmin=0, vmax=200, edgecolors="white", linewidth=0.5)
+    ax.pcolormesh(values, cmap="Greys", vmin=0, vmax=250, edgecolors="white", linewidth=0.5)
     # As outlines in one collection: hundreds of separate texts would take seconds to lay out.
     filled = np.argwhere(~np.isnan(values))
     numbers = [_outline(f"{values[*at]:.1f}".replace("100.0", "100")) for at in filled]

@@ -9,6 +9,8 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from helpers.errors import UserError
 from helpers.records import Item, Media, file_digest
 
@@ -45,6 +47,8 @@ def _record(item: Item, path: Path, copy_media: bool) -> dict[str, Any]:
     def plain(value: Any) -> Any:
         if isinstance(value, Media):
             return {value.kind: placed(value)}
+        if isinstance(value, np.generic):
+            return value.item()
         if isinstance(value, Mapping):
             return {name: plain(inner) for name, inner in value.items()}
         return list(map(plain, value)) if isinstance(value, list | tuple) else value
@@ -52,7 +56,7 @@ def _record(item: Item, path: Path, copy_media: bool) -> dict[str, Any]:
     record = {
         field.name: placed(value) if isinstance(value, Media) else plain(value)
         for field in fields(item)
-        if (value := getattr(item, field.name)) is not False and value not in (None, "", (), {})
+        if (value := getattr(item, field.name)) or (field.name == "human_accuracy" and value == 0)
     }
     if "task" in record:  # in users' files a column of that name is a grouping
         record["prompt_task"] = record.pop("task")

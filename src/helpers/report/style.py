@@ -1,9 +1,9 @@
 """One look for every figure."""
 
 import zlib
-from collections.abc import Iterable
-from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from typing import TYPE_CHECKING, Any
 
 import matplotlib as mpl
 from cycler import cycler
@@ -86,8 +86,25 @@ def apply_style() -> None:
     )
 
 
-def pdf_fonts(figure: "Figure") -> AbstractContextManager[None]:
-    """Matplotlib would label the CJK font as TrueType, which it is not: embed its outlines."""
+@contextmanager
+def pdf_fonts(figure: "Figure") -> Iterator[None]:
+    """How fonts are embedded while `figure` is saved as PDF."""
+    from fontTools import subset
+
+    usual = subset.Options
+
+    def without_layout(**options: Any) -> Any:
+        # A PDF places its glyphs itself, and subsetting these tables takes half a second a font.
+        lean = usual(**options)
+        lean.drop_tables = [*lean.drop_tables, "GSUB", "GPOS", "GDEF", "MATH", "kern"]
+        return lean
+
+    # Matplotlib would label the CJK font as TrueType, which it is not: embed its outlines.
     text = "".join(label.get_text() for label in figure.findobj(Text))
     has_cjk = any("\u2e80" <= char <= "\uffef" for char in text)
-    return mpl.rc_context({"pdf.fonttype": 3}) if has_cjk else nullcontext()
+    subset.Options = without_layout
+    try:
+        with mpl.rc_context({"pdf.fonttype": 3}) if has_cjk else nullcontext():
+            yield
+    finally:
+        subset.Options = usual
