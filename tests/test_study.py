@@ -48,7 +48,8 @@ def test_a_misspelt_study_name_gets_the_nearest(capsys):
     "path", sorted((DATA / "studies").glob("*.yaml")), ids=lambda path: path.stem
 )
 def test_every_shipped_study_loads(path):
-    assert load_study(path).benchmarks
+    study = load_study(path)
+    assert study.benchmarks or study.tables
 
 
 def test_included_studies_keep_their_own_runs(tmp_path):

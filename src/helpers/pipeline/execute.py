@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import sys
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import papermill
 from nbclient.exceptions import DeadKernelError
 
 from helpers.errors import UserError
+from helpers.pipeline.launcher import kernel_manager
 from helpers.workspace import Workspace
 
 _USER_ERRORS = {"UserError", *(error.__name__ for error in UserError.__subclasses__())}
@@ -24,7 +24,8 @@ def execute(notebook: Path, study: Path, workspace: Workspace, trace: Path) -> N
             notebook,
             executed,
             parameters={"study": str(study), "out": str(workspace.root)},
-            kernel_name=_register_kernel(notebook.stem, workspace, trace),
+            kernel_name="python3",
+            kernel_manager_class=kernel_manager(trace, workspace.root),
             language="python",
             progress_bar=False,
             request_save_on_cell_execute=False,
@@ -51,23 +52,3 @@ def execute(notebook: Path, study: Path, workspace: Workspace, trace: Path) -> N
         ) from None
     except (ValueError, AttributeError, KeyError) as error:
         raise UserError(f"{notebook} is not a readable notebook: {str(error)[:200]}") from None
-
-
-def _register_kernel(stem: str, workspace: Workspace, trace: Path) -> str:
-    """A kernel of this very Python, whatever kernels the user has installed."""
-    home = workspace.build / "stamps" / "jupyter"
-    name = f"reasonbook-{stem.encode().hex()[:80]}"
-    launcher = [sys.executable, "-Xfrozen_modules=off", "-P", "-m", "helpers.pipeline.kernel"]
-    options = ["-f", "{connection_file}", "--HistoryManager.enabled=False", "--log-level=CRITICAL"]
-    specification = {
-        "argv": [*launcher, str(trace), str(workspace.root), *options],
-        "display_name": "Python 3",
-        "language": "python",
-        "env": {"PYTHONHASHSEED": "0"},
-    }
-    (home / "kernels" / name).mkdir(parents=True, exist_ok=True)
-    (home / "kernels" / name / "kernel.json").write_text(
-        json.dumps(specification), encoding="utf-8"
-    )
-    os.environ["JUPYTER_PATH"] = str(home)
-    return name

@@ -1,59 +1,33 @@
-"""A Jupyter kernel that notes which files its notebook reads and writes.
+"""A Jupyter kernel of this very Python, whatever kernels the user has installed."""
 
-Usage: python -m helpers.pipeline.kernel TRACE WORKSPACE [ipykernel's arguments]
-"""
-
-import json
+import multiprocessing
 import os
 import sys
-from collections.abc import Callable
-from importlib.util import source_from_cache
+import threading
 from pathlib import Path
-from typing import Any
 
-_PACKAGE = f"{Path(__file__).resolve().parents[1]}{os.sep}"
-_SYSTEM = ("/usr/", "/etc/", "/proc/", "/sys/", "/dev/", "/System/", "/Library/")
+from helpers.pipeline.tracing import watcher
 
 
-def watcher(trace: Path, workspace: Path) -> Callable[[str, tuple[Any, ...]], None]:
-    """An audit hook that appends ["file", path] and ["glob", folder, pattern] lines to `trace`."""
-    descriptor = os.open(trace, os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
-    libraries = tuple(f"{folder}{os.sep}" for folder in {sys.prefix, sys.base_prefix})
-    settings = (*_SYSTEM, f"{Path.home()}{os.sep}.", f"{Path.home() / 'Library'}{os.sep}")
-    seen: set[tuple[str, ...]] = set()
-
-    def matters(path: str) -> bool:
-        if path.startswith(_PACKAGE):
-            return True
-        if path.startswith(libraries) or "site-packages" in path:
-            return False
-        return path.startswith(f"{workspace}{os.sep}") or not path.startswith(settings)
-
-    def hook(event: str, arguments: tuple[Any, ...]) -> None:
-        if event not in ("open", "pathlib.Path.glob", "pathlib.Path.rglob"):
-            return
-        if not isinstance(arguments[0], str | os.PathLike):
-            return
-        path = os.path.abspath(arguments[0])  # noqa: PTH100 (resolving links would be slow)
-        if "__pycache__" in path:
-            if not path.endswith(".pyc") or "-pytest-" in path:
-                return
-            path = source_from_cache(path)
-        pattern = "" if event == "open" else "**/" * event.endswith("rglob") + str(arguments[1])
-        entry = ("glob", path, pattern) if pattern else ("file", path)
-        if entry not in seen and matters(path + os.sep * bool(pattern)):
-            seen.add(entry)
-            os.write(descriptor, json.dumps(entry).encode() + b"\n")
-
-    return hook
-
-
-if __name__ == "__main__":
+def serve(connection_file: str, trace: Path, workspace: Path, environment: dict[str, str]) -> None:
     from ipykernel.kernelapp import IPKernelApp
 
-    trace_path, workspace_path, *kernel_arguments = sys.argv[1:]
+    if hasattr(os, "setsid"):
+        os.setsid()  # Ctrl-C is for the command, which ends its kernels by ending
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    os.environ.clear()
+    os.environ.update(environment)
+    os.environ.pop("JPY_PARENT_PID", None)
     app = IPKernelApp.instance()
-    app.initialize(kernel_arguments)
-    os.chdir(workspace_path)
-    sys.addaudithook(watcher(Path(trace_path), Path(workspace_path)))
+    app.initialize(
+        ["-f", connection_file, "--HistoryManager.enabled=False", "--log-level=CRITICAL"]
+    )
+    os.chdir(workspace)
+    sys.addaudithook(watcher(trace, workspace))
     app.start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

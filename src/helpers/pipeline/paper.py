@@ -4,7 +4,7 @@ import json
 import os
 import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from helpers.pipeline.stamps import Stamp, any_is_back
 from helpers.workspace import Workspace, find_notebooks
 
 SIDE_BY_SIDE = min(4, os.cpu_count() or 1)
+WAITS_FOR = {"14": "12"}  # the published tables are set beside our retrieval
 
 
 def make_paper(
@@ -77,10 +78,20 @@ def _build(
     if scores_only:
         return
     pool = ThreadPoolExecutor(SIDE_BY_SIDE)
+    started: dict[str, Future[None]] = {}
+
+    def run_in_turn(notebook: Path) -> None:
+        if earlier := started.get(WAITS_FOR.get(notebook.name[:2], "")):
+            earlier.result()
+        run(notebook)
+
     try:
-        list(
-            pool.map(run, [n for n in notebooks if n.name >= "04" and not n.name.startswith("15")])
-        )
+        futures = []
+        for notebook in [n for n in notebooks if n.name >= "04" and not n.name.startswith("15")]:
+            futures.append(pool.submit(run_in_turn, notebook))
+            started[notebook.name[:2]] = futures[-1]
+        for future in futures:
+            future.result()
     except UserError:
         pool.shutdown(cancel_futures=True)
         raise

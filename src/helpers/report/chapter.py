@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 from IPython.display import HTML, Image, display
 
+from helpers.report.style import pdf_fonts
 from helpers.report.tables import for_readers, to_latex, write_csv
 from helpers.workspace import Workspace
 
@@ -72,9 +73,9 @@ class Chapter:
         stem = self._place(name)
         figure.savefig(f"{stem}.png", metadata={"Software": None})
         figure.set_layout_engine("none")  # laid out once is enough
-        figure.savefig(
-            f"{stem}.pdf", metadata=dict.fromkeys(["CreationDate", "Producer", "Creator"])
-        )
+        with pdf_fonts(figure):
+            undated = dict.fromkeys(["CreationDate", "Producer", "Creator"])
+            figure.savefig(f"{stem}.pdf", metadata=undated)
         plt.close(figure)
         display(Image(f"{stem}.png", width=int(figure.get_figwidth() * 120)))
         display(HTML(f"<p><i>{html.escape(caption)}</i></p>"))

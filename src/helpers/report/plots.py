@@ -165,6 +165,7 @@ def legend(figure: Figure, *, columns: int | None = None) -> None:
 def short(label: object, width: int = 38) -> str:
     """A label that fits. Both ends are kept, as models' names differ at either."""
     text = " ".join(str(label).split())
+    text = "\u200b" + text if text.startswith("_") else text  # else a legend would skip it
     return text if len(text) <= width else f"{text[: width // 2]}…{text[1 - width // 2 :]}"
 
 
