@@ -6,7 +6,7 @@ There are many items and often few models, so it is the items that are integrate
 slope for all, this is the Rasch model and the slope is the spread of difficulty in logits.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,14 +26,14 @@ class Fit:
     ability: pd.Series
     slope: pd.Series
     difficulty: pd.Series  # in logits, with mean zero
-    _covariances: tuple[Floats, Floats]  # as the model has it, and clustered by item
+    _covariances: Callable[[], tuple[Floats, Floats]]  # as the model has it, and clustered by item
 
     def against(self, reference: Mapping[str, float]) -> pd.DataFrame:
         """Abilities and their intervals, with zero at the weighted mean of `reference`."""
         weights = pd.Series(reference).reindex(self.ability.index, fill_value=0).to_numpy(float)
         contrasts = np.eye(len(weights)) - weights / weights.sum()
         ability = contrasts @ self.ability.to_numpy()
-        variances = [np.sum(contrasts @ each * contrasts, axis=1) for each in self._covariances]
+        variances = [np.sum(contrasts @ each * contrasts, axis=1) for each in self._covariances()]
         reach = Z * np.sqrt(np.max(variances, axis=0).clip(0))
         columns = {"ability": ability, "low": ability - reach, "high": ability + reach}
         return pd.DataFrame(columns, index=self.ability.index)
@@ -78,7 +78,7 @@ def fit_irt(
         pd.Series(ability, rates.columns),
         pd.Series(slope, rates.columns),
         pd.Series(difficulty - difficulty.mean(), rates.index),
-        _covariances(right, tried, times, posterior, expit(_logits(ability, slope, grid))),
+        lambda: _covariances(right, tried, times, posterior, expit(_logits(ability, slope, grid))),
     )
 
 
