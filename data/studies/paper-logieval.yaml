@@ -1,6 +1,7 @@
 # LogiEval's models and settings. Start with `reasonbook ask paper-logieval --dry-run`.
 # Keys: OPENAI_API_KEY, OPENROUTER_API_KEY, XAI_API_KEY. Remove the models you have no key for.
 title: The LogiEval protocol
+include: [published]
 
 # LogiEval's own items are gated. If you hold them: {name: logieval, path: logieval.jsonl}
 benchmarks: [builtin-logic, lsat-lr, lsat-ar, logiqa-en, logiqa-zh]

@@ -1,8 +1,10 @@
 # MathAll's models and settings (its Table 9). Start with `reasonbook ask paper-mathall --dry-run`.
 # Keys: GEMINI_API_KEY, and OPENAI_API_KEY for the grader. The speech needs the `speech` extra.
 title: The MathAll protocol
+include: [published]
 
-# MathAll's own items were not found published. If you hold them: {name: mathall, path: mathall.jsonl}
+# MathAll's own items were not found published. If you hold them, add
+# {name: mathall-testmini, path: testmini.jsonl} here and to the runs.
 benchmarks: [builtin-math]
 
 models:

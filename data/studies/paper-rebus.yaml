@@ -2,6 +2,7 @@
 # Keys: OPENAI_API_KEY, GEMINI_API_KEY, OPENROUTER_API_KEY, DASHSCOPE_API_KEY.
 # Remove the models you have no key for.
 title: The rebus protocol
+include: [published]
 
 benchmarks: [rebus]
 

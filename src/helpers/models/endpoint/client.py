@@ -1,6 +1,8 @@
 """SDK clients that send a model's own key to its own endpoint, and nothing else of the user's."""
 
 import os
+import ssl
+from functools import cache
 from typing import Any
 
 import httpx2
@@ -20,15 +22,19 @@ def open_client(spec: ModelSpec) -> openai.OpenAI:
 
 
 def open_async_client(spec: ModelSpec, key: str) -> openai.AsyncOpenAI:
-    transport = openai.DefaultAsyncHttpxClient(**_transport(spec))
+    transport = openai.DefaultAsyncHttpxClient(verify=_certificates(), **_transport(spec))
     return openai.AsyncOpenAI(http_client=transport, **_options(spec, key))
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    return httpx2.create_ssl_context()  # slow to load, and there are many clients
 
 
 def _transport(spec: ModelSpec) -> dict[str, Any]:
     return {
         "follow_redirects": False,
         "trust_env": not is_loopback(spec.base_url or ""),  # a proxy cannot reach this machine
-        "limits": httpx2.Limits(max_connections=None, max_keepalive_connections=None),
     }
 
 

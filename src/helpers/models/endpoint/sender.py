@@ -28,7 +28,9 @@ class Sender(Protocol):
 class HttpSender:
     def __init__(self, spec: ModelSpec, key: str) -> None:
         self._spec, self._key, self._tariff = spec, key, Tariff(spec)
-        self._client = open_async_client(spec, key)
+        self._url = f"{spec.base_url}/chat/completions"
+        # A client for each call in flight: one shared pool scans all its connections at each call.
+        self._idle: list[openai.AsyncOpenAI] = []
 
     async def send(self, call: Call, refused: Collection[str]) -> Completion | Fault:
         spec, media = self._spec, {media.kind for media in media_in(call.messages)}
@@ -59,16 +61,16 @@ class HttpSender:
         )
 
     async def close(self) -> None:
-        await self._client.close()
+        while self._idle:
+            await self._idle.pop().close()
 
     async def _post(self, content: bytes) -> httpx2.Response | Fault:
         timeout = self._spec.timeout
+        client = self._idle.pop() if self._idle else open_async_client(self._spec, self._key)
         try:
             # A deadline for the whole call: blank lines sent while waiting defeat a read timeout.
             async with asyncio.timeout(timeout):
-                return await self._client.post(
-                    "/chat/completions", content=content, cast_to=httpx2.Response
-                )
+                return await client.post(self._url, content=content, cast_to=httpx2.Response)
         except openai.APIStatusError as error:
             return error.response
         except (TimeoutError, openai.APIConnectionError, httpx2.HTTPError) as error:
@@ -78,3 +80,5 @@ class HttpSender:
             if isinstance(error, TimeoutError | openai.APITimeoutError):
                 return Fault("passing", f"no reply within {timeout:g} s", maybe_billed=True)
             return Fault("passing", "the connection was dropped", maybe_billed=True)
+        finally:
+            self._idle.append(client)
