@@ -167,6 +167,16 @@ def test_a_server_that_lacks_audio_stops_the_run_untried_again(tmp_path, server,
     assert len(server.requests) == 1
 
 
+def test_one_unfit_image_is_not_taken_for_a_blind_model(tmp_path, server, image):
+    unfit = failure(400, "This image size is not supported")
+    server.respond = lambda request: unfit if request.text == "0" else "A"
+    calls = [Call((user(image, str(n)),)) for n in range(2)]
+    assert [reply.response for reply in ask(tmp_path, server.url, calls, concurrency=1)] == [
+        "",
+        "A",
+    ]
+
+
 @pytest.mark.parametrize(
     ("answer", "expected"),
     [

@@ -40,6 +40,7 @@ _UNSUPPORTED = re.compile(
     r"not (permitted|allowed|enabled)|unavailable|deprecated|may only be"
 )
 _LACKING = re.compile(r"(not|n't|only) support|unknown variant|not a multimodal|not enabled")
+_ONE_FILE = re.compile(r"\b(format|size|dimensions?|resolution|large|small|corrupt\w*)\b")
 _DROPPABLE = ("temperature", "top_p", "seed", "reasoning_effort", "stream_options")
 _WAIT_IN_TEXT = re.compile(r"(?:try again in|retry in|retrydelay\W+) ?(\d+(?:\.\d+)?) ?(ms|s)")
 
@@ -92,7 +93,8 @@ def classify(
     if status == 429:
         return Fault("rate_limit", message, wait)
     for kind in media:
-        if re.search(f"{kind}|multimodal|vision", told) and _LACKING.search(told):
+        is_meant = re.search(rf"{kind}|multimodal|\bvision", told)
+        if is_meant and _LACKING.search(told) and not _ONE_FILE.search(told):
             return Fault("modality", message, subject=kind)
     if status >= 500 or status in (408, 409, 425):
         return Fault("passing", message, wait)
