@@ -10,6 +10,7 @@ from statsmodels.stats.inter_rater import cohens_kappa
 from helpers.failures.casebook import Casebook
 from helpers.failures.overlap import failure_overlap
 from helpers.failures.proposals import read_proposal, sample
+from helpers.generators.rebus import generate
 
 
 def table(book, name):
@@ -85,7 +86,15 @@ def test_without_labels_there_are_statuses_overlap_and_cases(tmp_path):
     assert page.count("rb-status rb-correct") == 2 and page.count("rb-status rb-wrong") == 3
     assert "data:image/png" in page and HOSTILE not in page
     figures = {path.stem for path in book.workspace.figures.glob("*.png")}
-    assert figures == {"failure_statuses", "failure_overlap"}  # no case of the user's own items
+    assert figures == {"failure_overlap"}  # no case of the user's own items
+
+
+def test_built_in_items_get_a_figure_of_cases(tmp_path):
+    item = generate(seed=0, size=2).items[0]
+    replies = [(item.id, "ada", "base", item.answer), (item.id, "bob", "base", "no idea at all")]
+    benchmarks = [{"name": "mine", "source": "builtin-rebus", "size": 2}]
+    entries = analyse(scored_book(write_study(tmp_path, replies=replies, benchmarks=benchmarks)))
+    assert "case_studies" in [entry["name"] for entry in entries if entry["kind"] == "figure"]
 
 
 def test_peoples_labels_and_a_models_are_counted_apart(tmp_path):

@@ -28,15 +28,14 @@ class Casebook:
         self.book = book
         self.scores = book.scores(all_turns=True)
         self.replies = book.replies([field.name for field in fields(Reply)])
-        kept = read_labels(book.workspace, shipped=book.study.use_recordings)
+        kept = read_labels(book.workspace)
         # As they stood when the book was opened. `labels` follows what is saved afterwards.
         self.attached = attach(kept, self.scores, lambda: self.replies["response"], book.item)
         self.labels: dict[int, list[Label]] = defaultdict(list)
         for record in self.attached.to_dict("records"):
             verdict = None if pd.isna(record["verdict"]) else int(record["verdict"])
             self.labels[record["reply"]].append(Label(**record | {"verdict": verdict}))
-        by_people = (self.attached["by"] == "person").sum()
-        self.unattached = int(sum(label.by == "person" for label in kept) - by_people)
+        self.unattached = len(kept) - len(self.attached)
 
     def case(self, row: int) -> Case:
         values = self.replies.iloc[row].to_dict()

@@ -12,7 +12,7 @@ from helpers.errors import UserError
 from helpers.handover import Handover
 from helpers.labels.journal import append, journal_path, records
 from helpers.records import Item
-from helpers.workspace import DATA, Workspace
+from helpers.workspace import Workspace
 
 ERROR_TYPES = {
     "visual perception": "something in the image was misread or missed",
@@ -24,7 +24,6 @@ ERROR_TYPES = {
     "wrong key": "the reply is right, and the benchmark's answer is not",
 }
 IDENTITY = ["benchmark", "id", "model", "condition", "repeat", "turn"]
-SHIPPED = DATA / "builtin" / "error_labels"
 
 
 class Label(BaseModel):
@@ -58,11 +57,10 @@ def save_label(workspace: Workspace, label: Label) -> None:
     append(journal_path(workspace.labels / "errors", label.labeller), label.model_dump())
 
 
-def read_labels(workspace: Workspace, *, shipped: bool = False) -> list[Label]:
-    """The labels that stand. `shipped` adds the model's labels of the built-in items' failures."""
-    folders = [SHIPPED] * shipped + [workspace.labels / "errors"]
+def read_labels(workspace: Workspace) -> list[Label]:
+    """The labels that stand."""
     latest: dict[tuple[object, ...], Label] = {}
-    for path in [path for folder in folders for path in sorted(folder.glob("*.jsonl"))]:
+    for path in sorted((workspace.labels / "errors").glob("*.jsonl")):
         for place, record in records(path):
             try:
                 label = Label.model_validate(record)

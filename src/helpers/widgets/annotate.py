@@ -29,7 +29,7 @@ class Answering(Walk):
         self.on_change(
             self.typed, lambda: self._answer(self.typed.value.strip(), move_on=self._entered)
         )
-        self._start()
+        self.handle(self._start)
 
     def _load(self) -> dict[str, str]:
         return answers_of(self.workspace, self.benchmark.value, self.person)
@@ -70,7 +70,7 @@ class Tagging(Walk):
         self.tags: dict[str, w.ToggleButton] = {}
         self.own_tag = text_box("Own tag", "name it and press Enter")
         self.on_change(self.own_tag, self._add_tag)
-        self._start()
+        self.handle(self._start)
 
     def _load(self) -> dict[str, str]:
         done = tags_of(self.workspace, self.benchmark.value, self.person, self.field.value)

@@ -36,7 +36,7 @@ class Explorer:
         self.at = 0  # which of them is open
 
         self.form = form = LabelForm(self.casebook, self._show)
-        self._media = MediaLoader(lambda: form.handle(self._show))
+        self._media = MediaLoader(lambda: form.handle(self._draw))
         names = ("benchmark", "model", "condition", "skill")
         choices = {name: self.finder.choices[name] for name in names}
         choices |= {"status": [NOT_CORRECT, *STATUSES], "pattern": list(self.finder.patterns)}
@@ -62,14 +62,14 @@ class Explorer:
             form.on_change(control, self._choose_pattern if name == "pattern" else self._filter)
         form.on_change(form.name, self._rename)
         form.on_change(self.listing, self._open_listed)
-        form.on_change(self.view, self._show)
-        form.on_change(self.maths, self._show)
+        form.on_change(self.view, self._draw)
+        form.on_change(self.maths, self._draw)
         moves = {f"−{PAGE}": -PAGE, "Previous": -1, "Next": 1, f"+{PAGE}": PAGE}
         self.moves = {
             name: form.button(name, partial(self._move, by)) for name, by in moves.items()
         }
         self.widget = self._lay_out()
-        self._filter()
+        form.handle(self._filter)
 
     def _ipython_display_(self) -> None:
         display(self.widget)
@@ -120,6 +120,9 @@ class Explorer:
 
     def _show(self) -> None:
         self._list()
+        self._draw()
+
+    def _draw(self) -> None:
         if not len(self.rows):
             self.item.value, self.reply.value = "", ""
             return
@@ -159,6 +162,9 @@ class Explorer:
             sign = {"correct": "✓", "wrong": "✗"}.get(score.status, "?")
             sign += "✎" * bool(self.casebook.labels.get(score.Index))
             names = [short(score.id, 20), short(score.model, 20), score.condition]
+            names += [f"r{score.repeat}"] * bool(score.repeat) + [f"t{score.turn}"] * bool(
+                score.turn
+            )
             options.append((f"{sign} {' · '.join(names)}", at))
         with self.form.quietly(), self.listing.hold_sync():
             if tuple(options) != self.listing.options:
