@@ -169,6 +169,12 @@ def test_logieval_s_layout(tmp_path):
     )
 
 
+def test_a_field_that_is_always_null_gives_way_to_its_synonym(tmp_path):
+    record = {"id": 1, "question": "?", "options": list(COLOURS), "label": "C", "answer": None}
+    (item,) = items_of(save(tmp_path, json.dumps(record), "i.jsonl"))
+    assert (item.answer, item.groups) == ("C", {})
+
+
 def test_groups_and_skills(tmp_path):
     rows = [
         ["id", "text", "answer", "skills", "Sub Topic", "human_n"],

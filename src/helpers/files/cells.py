@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from helpers.errors import UserError
+from helpers.files import limits
 
 BLANKS = frozenset({"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "none", "null"})
 _TRUTHS = {
@@ -105,7 +106,8 @@ class Row:
         ):
             return value
         try:
-            return json.loads(text)
+            unpacked = json.loads(text)
+            return value if limits.too_deep(unpacked) else unpacked
         except (ValueError, RecursionError):
             pass
         try:

@@ -41,7 +41,7 @@ def parse(text: str, name: str, line: int | None = None) -> Any:
     """One JSON value: a whole file's, or that on `line`."""
     try:
         value = _DECODER.decode(text)
-        if text.count("[") + text.count("{") > limits.NESTING and _too_deep(value):
+        if text.count("[") + text.count("{") > limits.NESTING and limits.too_deep(value):
             raise RecursionError
     except json.JSONDecodeError as error:
         line = line or error.lineno
@@ -57,16 +57,6 @@ def parse(text: str, name: str, line: int | None = None) -> Any:
             return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
         return value
     raise UserError(f"{name}{f' line {line}' if line else ''}: {cause}")
-
-
-def _too_deep(value: Any) -> bool:
-    level = [value]
-    for _ in range(limits.NESTING + 1):
-        level = [v.values() if isinstance(v, dict) else v for v in level if type(v) in (dict, list)]
-        if not level:
-            return False
-        level = [inner for outer in level for inner in outer]
-    return True
 
 
 def document(path: Path, encoding: str) -> Any:

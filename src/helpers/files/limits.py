@@ -1,5 +1,7 @@
 """How large a user's file may be. Each limit is far above real use, and is checked early."""
 
+from typing import Any
+
 FILE_BYTES = 8_000_000_000  # of a file that is read a row at a time
 WHOLE_BYTES = 1_000_000_000  # of a JSON document, or of what a workbook or a log entry unpacks to
 LINE_BYTES = 64_000_000
@@ -9,3 +11,13 @@ COLUMNS = 2_000
 SHEET_CELLS = 50_000_000
 NESTING = 100
 ROWS_ABOVE_HEADER = 50
+
+
+def too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(NESTING + 1):
+        level = [v.values() if isinstance(v, dict) else v for v in level if type(v) in (dict, list)]
+        if not level:
+            return False
+        level = [inner for outer in level for inner in outer]
+    return True

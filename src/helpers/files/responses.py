@@ -1,5 +1,6 @@
 """A responses file: replies that were collected elsewhere."""
 
+import gc
 import json
 from array import array
 from collections.abc import Iterable
@@ -31,8 +32,16 @@ _SHORT, _SHARED = 40, 100_000
 def read_responses(spec: ResponsesSpec, benchmark: Benchmark) -> list[Reply]:
     """One reply a row, in order. An empty response is a reply that says nothing."""
     rows = log_responses(spec.path) or each_row(spec.path, RESPONSES, spec)
-    replies = _replies(rows, spec, benchmark)
-    if replies and min(reply.turn for reply in replies) == 1:  # our first turn is 0
+    was_collecting = gc.isenabled()
+    gc.disable()  # it would walk the growing list again and again, and find nothing
+    try:
+        replies = _replies(rows, spec, benchmark)
+    finally:
+        if was_collecting:
+            gc.enable()
+    if (
+        replies and replies[0].turn and min(reply.turn for reply in replies) == 1
+    ):  # our first turn is 0
         for reply in replies:
             reply.turn -= 1
     return replies

@@ -96,7 +96,7 @@ def _from_grid(source: Source, grid: Grid, layout: Layout | None, path: Path) ->
     filled = (
         (number, cells)
         for number, cells in grid
-        if any(map(_is_filled, cells))  # mostly settled by the first cell
+        if (cells and str(cells[0]).strip()) or any(map(_is_filled, cells))
     )
     opening = list(islice(filled, limits.ROWS_ABOVE_HEADER + 1))
     if not opening:
@@ -120,7 +120,7 @@ def _from_grid(source: Source, grid: Grid, layout: Layout | None, path: Path) ->
     for number, cells in chain(opening[at + 1 :], filled):
         if cells == titles:  # files that were joined
             continue
-        row = Row(source, number, dict(zip(names, cells, strict=False)))
+        row = Row(source, number, dict(zip(names, cells)))  # noqa: B905 (`strict=` is slow)
         if gaps or len(cells) > width or number > limits.ROWS:
             _check_extent(row.place, number, 0)
             spare = [*(cells[at] for at in gaps if at < len(cells)), *cells[width:]]
@@ -147,7 +147,13 @@ def _from_records(
         raise _no_rows(path)
     keys = list(dict.fromkeys(k for _, r in opening if isinstance(r, dict) for k in map(str, r)))
     _check_extent(path.name, 0, len(keys))
-    names = dict(zip(keys, layout.names(keys, path.name) if layout else keys, strict=True))
+    headings = keys
+    if layout and "response" not in layout.synonyms:
+        # Items may have "answer": null beside "label". A null response is no such placeholder.
+        used = {k for _, r in opening if isinstance(r, dict) for k, v in r.items() if v is not None}
+        headings = [key if key in used else "" for key in keys]
+    names = dict(zip(keys, layout.names(headings, path.name) if layout else keys, strict=True))
+    names = {key: name or f"unnamed_{key}" for key, name in names.items()}
     if layout and keys:
         layout.require(list(names.values()), keys, path.name)
     as_they_are = all(key == name for key, name in names.items())
