@@ -1,8 +1,9 @@
 """One call to a model, its key, and what comes back."""
 
 import hashlib
+import sys
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any, Protocol
 
@@ -26,6 +27,14 @@ class Call:
     json_answer: bool = False  # endpoints that can are held to {"answer", "reasoning"}
     opening: str = ""  # local models: the reply is made to begin with this
     stop_at: str = ""  # local models: the reply ends once it matches this pattern
+    _prompt: str = field(default="", init=False, compare=False, repr=False)
+
+    @property
+    def prompt(self) -> str:
+        """The messages as JSON, worked out once however many models get this call."""
+        if not self._prompt:  # interned, as repeats have the same
+            object.__setattr__(self, "_prompt", sys.intern(messages_json(self.messages).decode()))
+        return self._prompt
 
 
 @dataclass(slots=True)
@@ -70,7 +79,7 @@ def call_keys(identity: dict[str, Any], calls: Iterable[Call]) -> list[str]:
         own = _own_settings(call)
         if (opening := openings.get(own)) is None:
             opening = openings[own] = _settings_json(identity, call)
-        keys.append(hashlib.sha256(opening + messages_json(call.messages)).hexdigest()[:32])
+        keys.append(hashlib.sha256(opening + call.prompt.encode()).hexdigest()[:32])
     return keys
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from helpers.conditions import Condition, Setting
 from helpers.model_spec import ModelSpec
-from helpers.models.calls import Call, Completion, messages_json
+from helpers.models.calls import Call, Completion
 from helpers.models.runner import NOT_ASKED, Runner
 from helpers.records import Item, Media, Message, Messages, Origin, Reply, media_in, user
 
@@ -25,12 +25,11 @@ class Thread:
     condition: Condition
     setting: Setting
     call: Call
-    prompt: str  # the call's messages, as `Reply.prompt` has them
     failure: str = ""
 
     def saying(self, messages: Messages, turn: int, failure: str = "") -> "Thread":
         call = replace(self.call, messages=messages, turn=turn)
-        return replace(self, call=call, prompt=messages_json(messages).decode(), failure=failure)
+        return replace(self, call=call, failure=failure)
 
 
 def open_threads(
@@ -62,7 +61,6 @@ def open_threads(
     for shown in condition.prepare(fit, setting) if condition.prepare and fit else fit:
         answer_format = setting.format_for(shown)
         messages = condition.build(shown, setting)
-        prompt = messages_json(messages).decode()
         place = places[shown.id]
         for repeat in (repeat for repeat, limit in enumerate(limits) if place < limit):
             call = Call(messages, benchmark.name, shown.id, condition.name, repeat, 0, temperature)
@@ -70,7 +68,7 @@ def open_threads(
                 call = replace(call, json_answer=True)
             elif answer_format == "brief" and is_local:
                 call = as_brief(call, _LETTER if shown.options else _FIRST_LINE)
-            threads.append(Thread(items[place], shown, condition, setting, call, prompt))
+            threads.append(Thread(items[place], shown, condition, setting, call))
     return threads
 
 
@@ -151,7 +149,7 @@ def _reply(label: str, origin: Origin, thread: Thread, key: str, completion: Com
         turn=call.turn,
         origin=origin,
         key=key,
-        prompt=thread.prompt,
+        prompt=call.prompt,
         options=shown.options if moved else (),
         answer=shown.answer if moved else "",
         numbered=shown.numbered,
