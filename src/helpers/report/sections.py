@@ -1,4 +1,4 @@
-"""Dot plots whose rows fall into titled sections: several benchmarks on one shared axis."""
+"""Layouts that put several benchmarks into one figure, and are quick to draw."""
 
 import matplotlib.pyplot as plt
 import pandas as pd
@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import blended_transform_factory
 
 from helpers.report.plots import short
-from helpers.report.style import PAGE
+from helpers.report.style import COLUMN, PAGE
 
 HEADING_ROWS = 1.3
 
@@ -49,3 +49,21 @@ def sectioned(
             in_layout=False,
         )
     return figure, axes, heights
+
+
+def even_panels(count: int) -> tuple[Figure, list[Axes]]:
+    """Up to three panels a row, each with room for two lines of title and of tick labels.
+
+    The margins are fixed, in inches, since solving for them doubles the time to draw.
+    """
+    columns, bands = min(3, count), -(-count // 3)
+    width = COLUMN if columns == 1 else PAGE
+    wide, high, left, top, below, legend = width / columns, 2.35, 0.5, 0.36, 0.52, 0.22
+    height = high * bands + legend
+    figure = plt.figure(figsize=(width, height), layout="none")
+    size = ((wide - left - 0.05) / width, (high - top - below) / height)
+    corners = [
+        ((wide * column + left) / width, (high * (bands - 1 - band) + below + legend) / height)
+        for band, column in (divmod(at, columns) for at in range(count))
+    ]
+    return figure, [figure.add_axes((*corner, *size)) for corner in corners]
