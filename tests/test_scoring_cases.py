@@ -62,6 +62,7 @@ CHOICES = {
         "The one who could NOT have stayed home is (B).", "Answer: B\nAnswer choices A and C fail.",
         "The key was held by one man, and that man is **(B) The tailor**.\n\nWhy:\n* **(A)** was away.\n* **(C)** slept.",
         'The clues point one way. The culprit is "the tailor". He had the key.', "The thief is option B: he had the key. The baker was away.",
+        "The clues lead to:\n\n**(B) The tailor**\n\nHe had the key.\n* **(A) The baker** was away.\n* **(C) The miller** slept.",
         "The thief is the tailor. It could also be read as a joke.",
     ],
     "A": ["A", "Answer: A", "Answer: a", "The answer is A because he rose early.", "Answer: A The baker", "A is correct."],

@@ -62,6 +62,26 @@ class ChoiceReader:
             for piece in (line, edge):
                 if letter := options.whole(piece.text):
                     return Found(letter, piece.span)
+        for lead_in, line, label in zip(found, found[1:], labels[1:], strict=False):
+            # "It stands for:", and under it one option, where the others are at most bullets.
+            is_only = (
+                label
+                and sum(
+                    bool(other) and not _ITEM_OF_A_LIST.match(at.text)
+                    for at, other in zip(found, labels, strict=True)
+                )
+                == 1
+            )
+            introduces = lead_in.text.endswith(":") and not (
+                NEGATES.search(lead_in.text) or _DOUBTFUL.search(lead_in.text)
+            )
+            if (
+                is_only
+                and introduces
+                and not _ITEM_OF_A_LIST.match(line.text)
+                and (letter := options.whole(line.text))
+            ):
+                return Found(letter, line.span)
         prose = [
             sentence
             for line, label in zip(found, labels, strict=True)
