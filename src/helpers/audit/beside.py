@@ -45,10 +45,10 @@ def beside_ours(
         )
         measure = table.conditions.get(heading, heading if heading in _METRICS else "")
         if found := measured.get((_plain(table.models.get(model, model)), measure)):
-            name, n, *values = found
+            name, n, *ours = found
             if abs(n - cell.n) <= (0 if cell.exact_n else 0.02 * cell.n):
                 place = (paper.name, cell.table, paper.benchmark)
-                rows.append((*place, name, measure, n, cell.value / 100, *values))
+                rows.append((*place, name, measure, n, cell.value / 100, *ours))
     return pd.DataFrame(rows, columns=_COLUMNS)
 
 

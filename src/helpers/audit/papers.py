@@ -70,7 +70,9 @@ def _read(path: Path) -> tuple[Paper, pd.DataFrame]:
     if path.suffix.lower() in (".yaml", ".yml"):
         paper = _described(path)
     else:
-        paper = Paper(name=path.stem, tables=[Table(name=path.name, file=path.name)])
+        paper = Paper(
+            name=path.stem, tables=[Table(name=path.name, file=path.name, figure="table")]
+        )
     frames = []
     for table in paper.tables:
         rows = read_rows(path.parent / table.file) if table.file else _inline(table, path)

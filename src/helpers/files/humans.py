@@ -20,7 +20,8 @@ def add_humans(
 ) -> Benchmark:
     """Add the study's `humans` files, and answers collected in data/labels/humans/BENCHMARK/."""
     finder = ItemFinder(benchmark)
-    answers, places = [], {}
+    answers = []
+    places: dict[tuple[str, str], str] = {}
     for spec in specs:
         for row in each_row(spec.path, HUMANS, spec):
             answers.append(answer := _answer(row, finder, benchmark.extras.get("index_base")))

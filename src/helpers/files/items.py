@@ -28,7 +28,7 @@ _QUANTITY = r"[-−+$€£¥]?\d[\d.,/]* ?(?:%|°\w?|(?:[kcm]?[mgl]|s|h|min)(?:\
 def read_items(spec: BenchmarkSpec) -> Benchmark:
     assert spec.path is not None
     items, index_base = _read(spec.path, spec)
-    examples = []
+    examples: list[Item] = []
     if spec.examples:
         like = spec.model_copy(update={"sheet": None, "index_base": index_base})
         examples, _ = _read(spec.examples, like)

@@ -54,7 +54,7 @@ def _spelt(char: str) -> str:
     """In commands that every LaTeX has, or empty."""
     if char in _SPELLINGS or char.isascii():
         return _SPELLINGS.get(char, char)
-    letter, *marks = unicodedata.normalize("NFD", char)
+    letter, *marks = list(unicodedata.normalize("NFD", char))
     if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
     return ""

@@ -31,9 +31,9 @@ def describe_benchmarks(build: Handover, study_path: Path | None) -> dict[str, A
     if study_path:
         study = load_study(study_path)
         named = [(s.name, path) for s in study.benchmarks for path in (s.path, s.examples) if path]
-        for name, path in named + [
-            (s.benchmark, s.path) for s in [*study.responses, *study.humans]
-        ]:
+        named += [(spec.benchmark, spec.path) for spec in study.responses]
+        named += [(spec.benchmark, spec.path) for spec in study.humans]
+        for name, path in named:
             files[name].append(_file(path, study_path.parent))
     return {
         name: {

@@ -87,7 +87,7 @@ def _sample(log: str, task: str, model: str, entry: dict[str, Any]) -> Sample:
     choice = next(iter(output.get("choices") or []), {"message": {"content": ""}})
     messages = entry.get("messages") or []
     prompt = messages[:-1] if messages and messages[-1]["role"] == "assistant" else messages
-    score = next(iter((entry.get("scores") or {}).values()), {}).get("value")
+    score = next((given.get("value") for given in (entry.get("scores") or {}).values()), None)
     # A limit that ended the sample before any reply is the model's failure, not the endpoint's.
     finish = choice.get("stop_reason") or ("length" if entry.get("limit") else "")
     response = {
