@@ -119,7 +119,7 @@ def test_a_worker_killed_midway_changes_no_score(tmp_path, cluster):
     assert sorted(int(reply["id"]) for reply in study.replies()) == list(range(90))
     assert study.scores() == clean.scores()
     assert set(map(number, server.requests)) == set(range(90))
-    assert 90 < len(server.requests) <= 90 + 8
+    assert 90 < len(server.requests) <= 90 + 8  # the default concurrency
 
 
 def test_an_absent_scheduler_is_one_message(tmp_path, monkeypatch):

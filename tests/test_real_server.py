@@ -1,9 +1,13 @@
 """The runner against a server that we did not write: `transformers serve`."""
 
+import os
+import signal
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import replace
+from importlib.util import find_spec
 
 import pytest
 from paid_study import ask, wait_until
@@ -16,6 +20,8 @@ MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 @pytest.fixture
 def url():
+    if lacking := [name for name in ("accelerate", "fastapi", "uvicorn") if not find_spec(name)]:
+        pytest.skip(f"needs {', '.join(lacking)} for `transformers serve`")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = [sys.executable, "-m", "transformers.cli.transformers", "serve", MODEL]
@@ -26,12 +32,13 @@ def url():
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
-    with subprocess.Popen(command) as server:
+    with subprocess.Popen(command, start_new_session=True) as server:
         try:
             wait_until(is_up, seconds=600)
             yield f"http://127.0.0.1:{port}/v1"
         finally:
-            server.kill()
+            with suppress(ProcessLookupError):
+                os.killpg(server.pid, signal.SIGKILL)  # the model runs in a child of its own
 
 
 @pytest.mark.local_model
