@@ -53,8 +53,8 @@ def fit_irt(
     # Items that everyone answered alike are fitted once.
     table = np.hstack([np.nan_to_num(values) * sizes, sizes])
     pattern_of, _ = pd.factorize(pd.util.hash_pandas_object(pd.DataFrame(table), index=False))
-    _, firsts, times = np.unique(pattern_of, return_index=True, return_counts=True)
-    right, tried = np.hsplit(table[firsts], 2)
+    _, firsts, counts = np.unique(pattern_of, return_index=True, return_counts=True)
+    (right, tried), times = np.hsplit(table[firsts], 2), counts.astype(float)
 
     step = min(0.3, 1 / np.sqrt(max(1, tried.sum(axis=1).max())))
     grid = np.linspace(-4.5, 4.5, 2 * int(4.5 / step) + 1)
