@@ -17,6 +17,7 @@ from helpers.study import Study
 from helpers.workspace import Workspace
 
 _FAILED = STATUS_COLOURS["truncated"]
+_TITLE, _SIDE, _LINE = 0.2, 1.55, 0.115  # inches
 
 
 def cases_html(cases: Sequence[Case]) -> str:
@@ -54,35 +55,44 @@ def built_in(study: Study) -> list[str]:
 
 
 def cases_figure(cases: Sequence[Case], *, columns: int = 4) -> Figure:
-    """Each case's image, with the question, the key and the reply under it."""
-    bands = -(-len(cases) // columns)
-    figure, grid = plt.subplots(
-        2 * bands, columns, figsize=(PAGE, 2.7 * bands), height_ratios=[1, 0.8] * bands
-    )
-    for ax in grid.flat:
-        ax.set_axis_off()
-    for at, case in enumerate(cases):
-        item, status = case.item, case.score["status"]
-        picture, words = grid[2 * (at // columns) :, at % columns][:2]
-        if item.image:
-            picture.imshow(open_image(item.image))
+    """Each case's image, with the question, the key and the answer under it."""
+    texts = [_words(case) for case in cases]
+    width = PAGE / columns
+    band = _TITLE + _SIDE + _LINE * (2 + max(text.count("\n") for text in texts))
+    figure = plt.figure(figsize=(PAGE, band * -(-len(cases) // columns)), layout="none")
+    size = figure.get_size_inches()
+    for at, (case, text) in enumerate(zip(cases, texts, strict=True)):
+        left, top = 0.05 + width * (at % columns), size[1] - band * (at // columns) - _TITLE
+        status = case.score["status"]
         colour = STATUS_COLOURS[status] if status == "correct" else _FAILED
-        picture.set_title(f"{case.reply.model}: {status}", color=colour, fontsize=7)
-        key = item.option(item.answer[0]) if item.options else item.answer
-        read = (
-            item.option(case.score["chosen"]) if case.score["chosen"] else case.score["extracted"]
-        )
-        lines = [
-            _fit("Audio", item.transcript, 3),
-            _fit("Question", item.question, 2),
-            _fit("Key", key, 1),
-            _fit("Answer", read or "none could be read", 2),
-            _fit("Error", next((own.error_type for own in case.labels), ""), 1),
-        ]
-        text = "\n".join(filter(None, lines))
-        words.text(0, 1, text, va="top", fontsize=6.5, linespacing=1.25).set_in_layout(False)
+        figure.text(left / PAGE, (top + 0.05) / size[1], status, color=colour, weight="bold")
+        figure.text(left / PAGE, (top - _SIDE - 0.05) / size[1], text, va="top", fontsize=6.5)
+        if case.item.image:
+            box = (left / PAGE, (top - _SIDE) / size[1], _SIDE / PAGE, _SIDE / size[1])
+            ax = figure.add_axes(box, anchor="NW")
+            ax.imshow(open_image(case.item.image))
+            ax.set_axis_off()
     return figure
 
 
-def _fit(name: str, text: str, lines: int) -> str:
-    return textwrap.fill(f"{name}: {text}", 33, max_lines=lines, placeholder=" …") if text else ""
+def _words(case: Case) -> str:
+    item, score = case.item, case.score
+    read = item.option(score["chosen"]) if score["chosen"] else score["extracted"]
+    kinds = [
+        label.error_type + " (model-labelled)" * (label.by == "model")
+        for label in case.labels
+        if label.error_type
+    ]
+    parts = {
+        "Audio": item.transcript,
+        "Question": item.question,
+        "Key": item.option(item.answer[0]) if item.options else item.answer,
+        "Answer": read or "none could be read",
+        "Model": case.reply.model,
+        "Error": ", ".join(kinds),
+    }
+    return "\n".join(
+        textwrap.fill(f"{name}: {text}", 32, max_lines=3, placeholder=" …", subsequent_indent="  ")
+        for name, text in parts.items()
+        if text
+    )
