@@ -61,11 +61,12 @@ def test_each_provider_gets_what_it_takes(
     tmp_path, server, provider, model, absent, present, json_output
 ):
     entry = {"url": server.url, "provider": provider, "model": model}
+    server.respond = lambda request: '{"answer": "A"}'
     [reply] = ask(tmp_path, calls=questions(1, json_answer=True), **entry, **SETTINGS, **PRICE)
     body = server.requests[0].body
     assert body.pop("response_format", {}).get("type") == json_output
     assert set(body) == {"model", "messages", *SETTINGS, *present} - set(absent)
-    assert (reply.response, reply.output_tokens) == ("Answer: A", 10)
+    assert (reply.response, reply.output_tokens) == ('{"answer": "A"}', 10)
     noted = {note.split()[0] for note in reply.notes.split("; ") if note}
     assert noted == {*absent, *["response_format"] * (json_output != "json_schema")}
 
@@ -91,7 +92,8 @@ def test_ollama_notes_a_conversation_that_it_may_cut(tmp_path, server):
 
 
 def test_the_schema_is_strict_and_can_be_turned_off(tmp_path, server):
-    ask(tmp_path, server.url, questions(1, json_answer=True))
+    [ignored] = ask(tmp_path, server.url, questions(1, json_answer=True))
+    assert ignored.notes == "response_format was sent, but the reply is not JSON"
     ask(tmp_path, server.url, questions(1, json_answer=True), structured_output=False)
     schema = server.requests[0].body["response_format"]["json_schema"]["schema"]
     assert schema["required"] == list(schema["properties"]) == ["answer", "reasoning"]
@@ -204,7 +206,7 @@ def test_a_retired_model_is_named_and_its_stored_replies_stand(tmp_path, server,
     entry = {"url": server.url, "provider": "anthropic", "model": "claude-3-7-sonnet-20250219"}
     assert OnDisk(tmp_path).write(count=2, **entry, **PRICE, even_if_retired=True).ask() == 0
     assert (study := OnDisk(tmp_path).write(count=3, **entry)).ask() == 1
-    assert "retired claude-3-7-sonnet-20250219 on 2026-02-19" in capsys.readouterr().err
+    assert "retired claude-3-7-sonnet-20250219 by 2026-02-19" in capsys.readouterr().err
     assert (len(server.requests), study.scores()) == (2, [("0", "correct"), ("1", "correct")])
 
 

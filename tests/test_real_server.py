@@ -49,12 +49,13 @@ def test_whole_streamed_cut_and_multi_turn_replies(tmp_path, url):
     model = {"model": MODEL, "temperature": 0, "max_tokens": 12, "concurrency": 2}
     whole = ask(tmp_path / "whole", url, calls, **model)
     streamed = ask(tmp_path / "streamed", url, calls[::2], **model, stream=True)
-    print(*whole, *streamed, sep="\n")
 
     assert [reply.error for reply in whole] == [""] * 4
     assert ("Paris" in whole[0].response, whole[0].finish_reason) == (True, "stop")
     assert whole[1].input_tokens > whole[0].input_tokens > 10
     assert (whole[2].finish_reason, whole[2].output_tokens) == ("length", 2)
+    # This server takes a schema and may not keep to it.
+    assert whole[3].response.startswith("{") != ("is not JSON" in whole[3].notes)
     assert [(r.response, r.finish_reason) for r in streamed] == [
         (r.response, r.finish_reason) for r in whole[::2]
     ]

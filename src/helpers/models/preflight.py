@@ -16,7 +16,7 @@ def retirement(spec: ModelSpec) -> str:
     if day is None or day > date.today():
         return ""
     return (
-        f'Model "{spec.name}" is not asked: {spec.provider} retired {spec.model} on {day}. Its '
+        f'Model "{spec.name}" is not asked: {spec.provider} retired {spec.model} by {day}. Its '
         "stored replies are still used. Name a successor in `model`, remove the entry, or add "
         "`even_if_retired: true` if your endpoint still serves it."
     )

@@ -60,6 +60,9 @@ def read_reply(
     if completion.reasoning:
         ignored = [name for name in quirks.ignores_while_thinking if name in settings.sent]
         notes += [f"{name} is ignored while the model thinks" for name in ignored]
+    is_prose = completion.finish_reason == "stop" and not completion.response.strip().endswith("}")
+    if "response_format" in settings.sent and is_prose:
+        notes.append("response_format was sent, but the reply is not JSON")
     completion.notes = "; ".join(notes)
     return completion
 
