@@ -66,7 +66,8 @@ def main() -> None:
     started = time.perf_counter()
     fast = ours(cases)
     print(
-        f"reasonbook: {len(cases) / (time.perf_counter() - started):,.0f} a second on all {len(cases):,}"
+        f"reasonbook: {len(cases) / (time.perf_counter() - started):,.0f} a second on all "
+        f"{len(cases):,}"
     )
     compare.FAST_PATH = False
     slow = ours(cases)

@@ -15,9 +15,9 @@ ITEMS = [
     Item("1", "2", "math"),
 ]
 FRAGMENTS = [
-    "Answer:", "答案：", "the answer is ", "\\boxed{", "}", "{", '"answer":', '"', "'", "<answer>", "</answer>",
-    "<think>", "</think>", "A", "B", " or ", "(", ")", "$", "**", "\n", " ", "2", "0", "^", "/", ",", ".", "=", ":",
-    " cm", "%", "-", "x", "is correct",
+    "Answer:", "答案：", "the answer is ", "\\boxed{", "}", "{", '"answer":', '"', "'", "<answer>",
+    "</answer>", "<think>", "</think>", "A", "B", " or ", "(", ")", "$", "**", "\n", " ", "2", "0",
+    "^", "/", ",", ".", "=", ":", " cm", "%", "-", "x", "is correct",
 ]  # fmt: skip
 messy = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=3), max_size=14).map("".join)
 

@@ -137,8 +137,9 @@ def test_copies_of_a_reply_do_not_narrow_the_interval():
 
 def test_comparisons_use_only_items_that_both_sides_answered():
     scores = frame(
-        (1, "m", "base", "wrong"), (2, "m", "base", "correct"), (3, "m", "base", "error"), (4, "m", "base", "wrong"),
-        (1, "m", "hint", "correct"), (2, "m", "hint", "correct"), (3, "m", "hint", "correct"),
+        (1, "m", "base", "wrong"), (2, "m", "base", "correct"), (3, "m", "base", "error"),
+        (4, "m", "base", "wrong"), (1, "m", "hint", "correct"), (2, "m", "hint", "correct"),
+        (3, "m", "hint", "correct"),
         (1, "other", "base", "correct"),
     )  # fmt: skip
     (row,) = against_baseline(scores, {"hint": "base"}).itertuples()

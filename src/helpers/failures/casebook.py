@@ -40,7 +40,8 @@ class Casebook:
     def case(self, row: int) -> Case:
         values = self.replies.iloc[row].to_dict()
         values = {name: _plain(value) for name, value in values.items()}
-        reply = Reply(**values | {"options": tuple(values["options"])})
+        values["options"] = tuple(values["options"])
+        reply = Reply(**values)
         item = self.book.item(reply.benchmark, reply.id)
         return Case(item, reply, self.scores.iloc[row].to_dict(), self.labels.get(row, []))
 

@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
@@ -51,7 +51,7 @@ def kernel_manager(trace: Path, workspace: Path) -> type[AsyncKernelManager]:
                 target=serve, args=(cmd[0], trace, workspace, dict(os.environ))
             )
             process.start()
-            self.process, self.pid = _AsPopen(process), process.pid
+            self.process, self.pid = cast(Any, _AsPopen(process)), process.pid
             return self.connection_info
 
     class Manager(AsyncKernelManager):

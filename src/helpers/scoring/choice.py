@@ -98,7 +98,7 @@ class ChoiceReader:
         return Found(first, found[0].span) if isinstance(first, str) else None
 
     def _stated(self, prose: list[Piece], text: str, *, is_alone: bool) -> Found | None:
-        """A conclusion counts first, then the opening sentence, then what all the others agree on."""
+        """A conclusion counts first, then the opening sentence, then what the rest agree on."""
         closing = prose[-1]
         conclusion = _CONCLUDES.match(closing.text)
         if conclusion or is_alone:

@@ -8,41 +8,69 @@ from helpers.scoring.enclosed import LONGEST, MOST, Enclosed, enclosed_answers
 from helpers.scoring.wording import OFFERS_ANOTHER, pattern
 
 _BOLD = r"[*_]{0,3}"
-_ADVERB = r"(?:(?:therefore|thus|then|actually|clearly|definitely|indeed|still|now|most likely|likely|probably|simply|here),? )"
-_IS = rf"{_ADVERB}?(?:is|are|(?:would|should|must|will|has to|seems to|appears to|might|may|could) be|remains|=)(?![a-z])(?:,? {_ADVERB})?"
-_BEST = r"(?:correct|right|best|final|true|only valid|most (?:likely|plausible|appropriate|suitable|accurate|logical))"
+_ADVERB = (
+    r"(?:(?:therefore|thus|then|actually|clearly|definitely|indeed|still|now|most likely|likely"
+    r"|probably|simply|here),? )"
+)
+_IS = (
+    rf"{_ADVERB}?(?:is|are|(?:would|should|must|will|has to|seems to|appears to|might|may"
+    rf"|could) be|remains|=)(?![a-z])(?:,? {_ADVERB})?"
+)
+_BEST = (
+    r"(?:correct|right|best|final|true|only valid|most (?:likely|plausible|appropriate|suitable"
+    r"|accurate|logical))"
+)
 _MARKER = pattern(
     # "Answer:", or a heading with the answer under it
-    rf"(?P<label>(?:\banswer|\bfinal (?:choice|result)|\b(?:correct|best|my) (?:option|choice)|^{_BOLD}(?:choice|solution|ans)|答案|正确选项|(?<![\u4e00-\u9fff])答)[】\]]?{_BOLD} ?[:：]"
-    rf"|^[#*_ ]{{0,8}}(?:final |correct )?(?:answer|答案){_BOLD} ?$|【答案】|^####(?= ?-?[\d.,]+ ?$)|^answer(?: ?[-–—=] | (?=\(?[A-J]\)?\.?$)))"
+    r"(?P<label>(?:\banswer|\bfinal (?:choice|result)|\b(?:correct|best|my) (?:option"
+    rf"|choice)|^{_BOLD}(?:choice|solution|ans)|答案|正确选项"
+    rf"|(?<![\u4e00-\u9fff])答)[】\]]?{_BOLD} ?[:：]"
+    rf"|^[#*_ ]{{0,8}}(?:final |correct )?(?:answer|答案){_BOLD} ?$|【答案】"
+    r"|^####(?= ?-?[\d.,]+ ?$)|^answer(?: ?[-–—=] | (?=\(?[A-J]\)?\.?$)))"
     # "The answer is", "I choose"
-    rf"|(?P<prose>(?:\banswer(?: (?:to|for) (?:the|this|your) \w+| choice| option)?|\b{_BEST} (?:option|choice|solution|letter|one|response)|\bmy (?:choice|pick|guess)|\bthe solution(?: to (?:the|this) [\w ]{{1,16}}?)?){_BOLD} {_IS}"
-    r"|\b(?:i|we)(?:['’](?:d|ll|m)| would| will| am| must| should)? (?:choose|pick|select|go(?:ing)? with|opt for|settle on)\b"
-    r"|(?:答案|正确的?(?:选项|一项))(?:应该?|就|只能)?(?:是|为|选)|(?<![不别])(?:故|应该?|所以|因此|我|本题|只能|综上[，,]?)[，,]?选择?(?![项出]))"
+    r"|(?P<prose>(?:\banswer(?: (?:to|for) (?:the|this|your) \w+| choice| option)?"
+    rf"|\b{_BEST} (?:option|choice|solution|letter|one|response)|\bmy (?:choice|pick|guess)"
+    rf"|\bthe solution(?: to (?:the|this) [\w ]{{1,16}}?)?){_BOLD} {_IS}"
+    r"|\b(?:i|we)(?:['’](?:d|ll|m)| would| will| am| must| should)? (?:choose|pick|select"
+    r"|go(?:ing)? with|opt for|settle on)\b"
+    r"|(?:答案|正确的?(?:选项|一项))(?:应该?|就|只能)?(?:是|为|选)|(?<![不别])(?:故|应该?"
+    r"|所以|因此|我|本题|只能|综上[，,]?)[，,]?选择?(?![项出]))"
     # "Wait, it is", "I change my answer to"
-    r"|(?P<revision>\b(?:actually|wait|no|sorry|on second thoughts?|on reflection)\b[\s,.!:—-]{1,4}(?:no[\s,.!—-]{1,4})?(?:it(?:['’]s| is| should be| must be| has to be)|i meant?|make (?:that|it))\b"
-    r"|\b(?:chang|switch|revis|correct|updat)\w{0,3} (?:my|the) (?:answer|choice) to\b|\bcorrection:|(?:更正|改)(?:为|选|成))"
+    r"|(?P<revision>\b(?:actually|wait|no|sorry|on second thoughts?"
+    r"|on reflection)\b[\s,.!:—-]{1,4}(?:no[\s,.!—-]{1,4})?(?:it(?:['’]s| is| should be"
+    r"| must be| has to be)|i meant?|make (?:that|it))\b"
+    r"|\b(?:chang|switch|revis|correct|updat)\w{0,3} (?:my|the) (?:answer|choice) to\b"
+    r"|\bcorrection:|(?:更正|改)(?:为|选|成))"
     # "B is correct", read backwards from here
-    rf"|(?P<suffix> is {_ADVERB}?(?:the {_BEST} (?:answer|option|choice|one)|(?:the|my) answer|correct(?=[.,!\n]| because|$))|(?<![不正])(?:是正确答案|为正确答案|正确(?=[。，,.]|$)|符合题意|当选))"
+    rf"|(?P<suffix> is {_ADVERB}?(?:the {_BEST} (?:answer|option|choice|one)|(?:the"
+    r"|my) answer|correct(?=[.,!\n]| because|$))|(?<![不正])(?:是正确答案|为正确答案"
+    r"|正确(?=[。，,.]|$)|符合题意|当选))"
 )
 _MARKER = re.compile(_MARKER.pattern, re.IGNORECASE | re.MULTILINE)
 _WORTH_A_LOOK = re.compile(
-    "ans|choice|option|solution|result|correct|best|right|most |my |choose|pick|select| with|opt |settle|####"
+    "ans|choice|option|solution|result|correct|best|right|most |my |choose|pick|select| "
+    "with|opt |settle|####"
     "|actually|wait|no|sorry|second|reflect|答|选|正确|改|更|符合"
 )
 _CLAUSE_START = re.compile(r"[.!?;]\s|[\n。！？；]")
 _SUPPOSES = pattern(
-    r"\b(?:if|unless|otherwise|suppose|supposing|assuming|whether|had (?:i|we|the|it))\b|如果|假如|假设|若|否则"
+    r"\b(?:if|unless|otherwise|suppose|supposing|assuming|whether|had (?:i|we|the|it))\b|如果"
+    r"|假如|假设|若|否则"
 )
 _REPORTS = pattern(
-    r"\b(?:might|may|could|would) (?:\w+ly )?(?:think|argue|assume|expect|guess|conclude|believe)\b|\b(?:some|one|you|others|people|many) \w* ?(?:say|think)\b|\btempt|\b(?:not|n['’]t) (?:think|believe|sure|mean)"
-    r"|\b(?:at first|initially|earlier|originally)\b(?!.*\b(?:but|however|now)\b)|\b(?:wrong|incorrect|common|naive|format|e\.g|for example|such as)\W{0,3}$|\b(?:maybe|perhaps|possibly) (?:the )?$|有人|起初|错误的?$"
+    r"\b(?:might|may|could|would) (?:\w+ly )?(?:think|argue|assume|expect|guess|conclude"
+    r"|believe)\b|\b(?:some|one|you|others|people|many) \w* ?(?:say|think)\b|\btempt|\b(?:not"
+    r"|n['’]t) (?:think|believe|sure|mean)"
+    r"|\b(?:at first|initially|earlier|originally)\b(?!.*\b(?:but|however|now)\b)|\b(?:wrong"
+    r"|incorrect|common|naive|format|e\.g|for example|such as)\W{0,3}$|\b(?:maybe|perhaps"
+    r"|possibly) (?:the )?$|有人|起初|错误的?$"
 )
 _LABEL_OPENS = pattern(
     r"(?:^|[\W_]|\b(?:final|correct|my|the|best|right|revised|corrected|short|so))\s*$"
 )
 _ABOUT_THE_ANSWER = pattern(
-    r"\b(?:why|of|for|about|behind|on|check|checking|verify|verifying|explain|explaining) (?:the |my |this )?(?:final )?$"
+    r"\b(?:why|of|for|about|behind|on|check|checking|verify|verifying|explain"
+    r"|explaining) (?:the |my |this )?(?:final )?$"
 )
 _ONLY_JOINS = pattern(
     r"[\s$\\()*,，、]{0,12}(?:(?:\\?text\{ ?)?(?:and|和)[ }]{0,2})?[\s$\\()*]{0,8}(?:[a-z] ?= ?)?"

@@ -23,7 +23,8 @@ Items = Mapping[tuple[str, str], Item]  # by benchmark and id
 CONTROL_PAIRS = 100
 MOST_FALSE_ACCEPTS = 0.1
 _VERDICT = re.compile(
-    r"(?:(?:final )?(?:answer|verdict): ?)?\W?(yes|no|是|否)(?:\W*|[,.!] (?!.*\b(?:yes|no|but|maybe)\b).{1,200})"
+    r"(?:(?:final )?(?:answer|verdict): ?)?\W?(yes|no|是|否)(?:\W*|[,.!] (?!.*\b(?:yes|no|but"
+    r"|maybe)\b).{1,200})"
 )
 
 

@@ -20,16 +20,20 @@ from helpers.scoring.wording import (
 
 _NAMED = r"(?:(?:the )?(?:option|choice|letter|answer|number) ?#?|选项|第)"
 _FILLER = pattern(
-    r"^(?:(?:it['’]s|it is|i think|i believe|probably|most likely|likely|clearly|definitely|so|thus|therefore|应该?是?|选(?!项))[ ,:]*)+"
+    r"^(?:(?:it['’]s|it is|i think|i believe|probably|most likely|likely|clearly|definitely"
+    r"|so|thus|therefore|应该?是?|选(?!项))[ ,:]*)+"
 )
 _LABEL = pattern(
-    rf"""(?P<named>{_NAMED})? ?(?P<open>[(\[{{<【"'“‘])? ?(?P<label>[a-j]|10|\d)(?![a-z\d]|['’-][a-z]|[.,:/]\d)(?P<close> ?[)\]}}>】"'”’])?"""
+    rf"""(?P<named>{_NAMED})? ?"""
+    rf"""(?P<open>[(\[{{<【"'“‘])? ?(?P<label>[a-j]|10|\d)"""
+    r"""(?![a-z\d]|['’-][a-z]|[.,:/]\d)(?P<close> ?[)\]}>】"'”’])?"""
 )
 _AFTER_A_LETTER = pattern(
     r" (?:is|was|because|since|as|and|or|but|which|seems|fits|follows|given|here)\b"
 )
 _CALLS_IT_WRONG = pattern(
-    r"\W{0,3}(?:is (?:not|wrong|incorrect|false|ruled out|tempting)|isn['’]t|cannot|can['’]t|does ?n[o'’]t|fails|contradicts|(?:选?项)?(?:不|错|与.{0,12}矛盾|无法))"
+    r"\W{0,3}(?:is (?:not|wrong|incorrect|false|ruled out|tempting)|isn['’]t|cannot|can['’]t"
+    r"|does ?n[o'’]t|fails|contradicts|(?:选?项)?(?:不|错|与.{0,12}矛盾|无法))"
 )
 _DISMISSES = pattern(
     r"\b(?:not|neither|than|unlike|instead|because|since|as)\b|n['’]t\b|不是|而非|因为"
@@ -57,7 +61,10 @@ class Options:
         self.are_values = any(char.isdigit() for option in options for char in option)
         self._letters = LETTERS[: len(options)]
         number = r"|10|[1-9]" if numbered else ""
-        self._other = rf"(?i:{_NAMED})? ?[(\[]?(?<![A-Za-z\d])(?:[{self._letters}]{number})(?![A-Za-z\d'’]|\.\d)[)\]]?"
+        self._other = (
+            rf"(?i:{_NAMED})? ?[(\[]?(?<![A-Za-z\d])(?:[{self._letters}]{number})(?![A-Za-z\d'’]"
+            r"|\.\d)[)\]]?"
+        )
 
     @cached_property
     def _texts(self) -> dict[str, str]:
@@ -143,13 +150,15 @@ class Options:
             rest = _after(own, rest)
         other, sentence = self._other, first_sentence(rest)
         joined = re.match(
-            rf"(?:选?项)?[ ,/&、+;]*(?:and|和|与|及)? ?{other}(?=[ ]?(?:$|[.,/&、;。)]|and\b|or\b|are\b|both\b|都|均|[A-J]\b))",
+            rf"(?:选?项)?[ ,/&、+;]*(?:and|和|与|及)? ?{other}(?=[ ]?(?:$|[.,/&、;。)]|and\b"
+            r"|or\b|are\b|both\b|都|均|[A-J]\b))",
             sentence,
         )
         if joined and letter not in joined[0] and not NEGATES.search(sentence):
             return HEDGE
         either = re.search(
-            rf"(?i:\bor\b|或者?|还是|\b(?:could|might|may) (?:also|equally) be|也可能是?|\b{DOUBT}(?= ))[ ,]*(?i:{DOUBT}|even|else)? ?",
+            r"(?i:\bor\b|或者?|还是|\b(?:could|might|may) (?:also|equally) be|也可能是?"
+            rf"|\b{DOUBT}(?= ))[ ,]*(?i:{DOUBT}|even|else)? ?",
             rest[:200],
         )
         if (
@@ -162,7 +171,9 @@ class Options:
             if rival and rival[0] != letter:
                 return HEDGE
         equally = re.search(
-            rf"({other}) ?(?:is (?:also|equally|just as) (?:possible|plausible|correct|valid|likely|right)|(?:could|might|may) also be|also works|也(?:有可能|可能|对|正确|可以))",
+            rf"({other}) ?(?:is (?:also|equally|just as) (?:possible|plausible|correct|valid"
+            r"|likely|right)|(?:could|might|may) also be|also works|也(?:有可能|可能|对|正确"
+            r"|可以))",
             rest[:200],
         )
         return HEDGE if equally and letter not in equally[1] else letter
@@ -198,7 +209,8 @@ class Options:
                 len(text) > 1
                 and plain.startswith(text)
                 and re.match(
-                    r"""["'”]?(?:[.,;:!](?!\d)|。| ?\(| [-–—] [a-z]{2}| (?:because|since|as|or|is)\b|或|$)""",
+                    r"""["'”]?(?:[.,;:!](?!\d)|。| ?\(| [-–—] [a-z]{2}| (?:because|since|as"""
+                    r"""|or|is)\b|或|$)""",
                     rest,
                 )
             ):

@@ -9,18 +9,25 @@ from helpers.scoring.commitments import Commitment
 from helpers.scoring.reading import HEDGE, Found, Piece, Reading, first_sentence, lines
 from helpers.scoring.wording import DECLINES, OFFERS_ANOTHER, pattern, without_markup
 
-_SET_OFF = r"""(?:\*\*|__)["“]?(.+?)["”]?(?:\*\*|__)|["“「](.+?)["”」]|`(.+?)`|(?<!\w)['‘](.+?)['’](?!\w)"""
+_SET_OFF = (
+    r"""(?:\*\*|__)["“]?(.+?)["”]?(?:\*\*|__)|["“「](.+?)["”」]|`(.+?)`"""
+    r"""|(?<!\w)['‘](.+?)['’](?!\w)"""
+)
 _OPENS_SET_OFF = pattern(
     rf"(?:the (?:\w+ )?(?:word|phrase|idiom|expression|saying):? )?(?:{_SET_OFF})(?! ?\w+ ?$)"
 )
 _NAMES_IT = pattern(
-    rf"\b(?:represents?|stands? for|spells?(?: out)?|means|reads(?: as)?|depicts|(?:phrase|word|idiom|expression|puzzle|rebus|it|this) is)(?: the (?:\w+ )?(?:word|phrase|idiom|expression|saying))?:? (?={_SET_OFF})"
+    r"\b(?:represents?|stands? for|spells?(?: out)?|means|reads(?: as)?|depicts|(?:phrase"
+    r"|word|idiom|expression|puzzle|rebus|it|this) is)(?: the (?:\w+ )?(?:word|phrase|idiom"
+    rf"|expression|saying))?:? (?={_SET_OFF})"
 )
 _ABOUT_THE_ANSWER = pattern(
-    r"(?:based|derived|supported|consistent|obtained|found|formed|given|reached|not|correct|unique|because|that|as follows|an? (?:play|pun|common|well-known))\b"
+    r"(?:based|derived|supported|consistent|obtained|found|formed|given|reached|not|correct"
+    r"|unique|because|that|as follows|an? (?:play|pun|common|well-known))\b"
 )
 _REASON = pattern(
-    r"[,，] ?(?:because|since|as|which|因为)|\s(?:because|since) (?:the|it)\b|\s[-–—]\s|\s\((?=[^)]*\s)"
+    r"[,，] ?(?:because|since|as|which|因为)|\s(?:because|since) (?:the|it)\b|\s[-–—]\s"
+    r"|\s\((?=[^)]*\s)"
 )
 SHORT_LINE_WORDS = 8
 

@@ -7,21 +7,27 @@ from helpers.scoring.reading import HEDGE, Found, Reading, first_sentence, lines
 from helpers.scoring.wording import DECLINES, DOUBT, NEGATES, half_width, pattern
 
 _SPAN = re.compile(
-    r"\$\$(.+?)\$\$|(?<!\\)\$(?!\d+(?:\.\d+)? (?:[a-z]{2,} ))(.+?)(?<!\\)\$|\\\((.+?)\\\)|\\\[(.+?)\\\]"
+    r"\$\$(.+?)\$\$|(?<!\\)\$(?!\d+(?:\.\d+)? (?:[a-z]{2,} ))(.+?)(?<!\\)\$|\\\((.+?)\\\)"
+    r"|\\\[(.+?)\\\]"
 )
 _NUMBER = re.compile(r"(?<![\w.])-?\d+(?:,\d{3})*(?:\.\d+)?(?:/\d+)?(?: ?%|°)?", re.ASCII)
 _HAS_VALUE = pattern(
-    r"[\dπ√∞½⅓⅔¼¾]|\\[a-z]|\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety|pi)\b"
+    r"[\dπ√∞½⅓⅔¼¾]|\\[a-z]|\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven"
+    r"|twelve|\w+teen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety|pi)\b"
 )
 _OR = pattern(r"(?<![a-z])or(?![a-z])|\\lor|或者?|还是")
 _RESTATES = pattern(
-    r"[,(]? ?(?:or,? )?\b(?:equivalently|approximately|approx\.|about|roughly|i\.e\.|that is)(?![a-z])"
+    r"[,(]? ?(?:or,? )?\b(?:equivalently|approximately|approx\.|about|roughly|i\.e\."
+    r"|that is)(?![a-z])"
 )
 _REASON = pattern(
-    r"[,;] ?(?:because|since|as|which|so|where|not|but|and (?:this|that|it|the)|[a-z]{3,} [a-z]{2,} )|\s(?:because|since|which|when|if)\s|\s\((?:[a-z]{2,}\b)|\s[–—]\s?[a-z]{2}|,? ?(?:因为|即)"
+    r"[,;] ?(?:because|since|as|which|so|where|not|but|and (?:this|that|it|the)"
+    r"|[a-z]{3,} [a-z]{2,} )|\s(?:because|since|which|when|if)\s|\s\((?:[a-z]{2,}\b)"
+    r"|\s[–—]\s?[a-z]{2}|,? ?(?:因为|即)"
 )
 _APPROXIMATELY = pattern(
-    r"^(?:(?:approximately|about|roughly|exactly|around|equal to|probably|just|大?约为?|≈|\\approx) ?)+"
+    r"^(?:(?:approximately|about|roughly|exactly|around|equal to|probably|just|大?约为?|≈"
+    r"|\\approx) ?)+"
 )
 _EQUALS = pattern(r"\b(?:is|are|be|equals|equal to|get|gives|measures|of)\b:?|为|是|等于")
 _DOUBTFUL = pattern(

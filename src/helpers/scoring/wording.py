@@ -7,13 +7,23 @@ def pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE)
 
 
-_CANNOT = r"(?:can ?not|can['’]t|couldn['’]t|could not|unable to|not able to|not possible to|impossible to|no way to|won['’]t|will not)"
-_DECIDE = r"(?:be )?(?:\w+ly )?(?:answer|tell|say|determine|decide|choose|pick|select|commit|solve|see|view|help|assist|provide|give|identify|know)"
+_CANNOT = (
+    r"(?:can ?not|can['’]t|couldn['’]t|could not|unable to|not able to|not possible to"
+    r"|impossible to|no way to|won['’]t|will not)"
+)
+_DECIDE = (
+    r"(?:be )?(?:\w+ly )?(?:answer|tell|say|determine|decide|choose|pick|select|commit|solve|see"
+    r"|view|help|assist|provide|give|identify|know)"
+)
 DECLINES = pattern(
     rf"\b{_CANNOT} {_DECIDE}|\b(?:don['’]t|do not) know\b|\bno (?:idea|choice|answer)\b"
-    r"|\b(?:not enough|insufficient|need more) (?:information|context|data)|\b(?:difficult|hard) to (?:say|tell)"
-    r"|\bplease (?:provide|send|share|upload|give)|\b(?:do not|don['’]t) have (?:the ability|access|enough)|\bi (?:must |have to )?(?:decline|refuse|abstain)|\bi(?:['’]m| am) (?:not sure|unsure)"
-    r"|无法(?:作答|回答|确定|判断|解答|给出|选择|提供)|不能(?:回答|确定|作答)|不知道|不确定|信息不(?:足|完整)|请提供"
+    r"|\b(?:not enough|insufficient|need more) (?:information|context|data)|\b(?:difficult"
+    r"|hard) to (?:say|tell)"
+    r"|\bplease (?:provide|send|share|upload|give)|\b(?:do not|don['’]t) have (?:the ability"
+    r"|access|enough)|\bi (?:must |have to )?(?:decline|refuse|abstain)|\bi(?:['’]m"
+    r"| am) (?:not sure|unsure)"
+    r"|无法(?:作答|回答|确定|判断|解答|给出|选择|提供)|不能(?:回答|确定|作答)|不知道|不确定"
+    r"|信息不(?:足|完整)|请提供"
 )
 DOUBT = r"(?:either|maybe|perhaps|possibly|(?:it )?(?:could|might|may) be|one of|也许|或许|可能)"
 DOUBTS = pattern(rf"\W{{0,6}}{DOUBT}(?![a-z])")
@@ -22,11 +32,15 @@ OFFERS_ANOTHER = pattern(
     r"(?!,? (?:equivalently|approximately|about|roughly|in other words|simply|rather|more))"
 )
 TAKES_BACK = pattern(
-    r"\b(?:wait|no|actually|hmm|sorry|but)\b[^.\n]{0,20}\b(?:that|this)(?:['’]s| is| was| can['’]t be| cannot be) (?:wrong|incorrect|not (?:right|correct)|a mistake)"
-    r"|\bscratch that|\bi (?:retract|withdraw|take (?:that|it) back)|\b(?:actually|on second thoughts?|on reflection)\W{1,3}i (?:can ?not|can['’]t|don['’]t know|am not sure)|等等[，,\s]{0,2}不对|我收回"
+    r"\b(?:wait|no|actually|hmm|sorry|but)\b[^.\n]{0,20}\b(?:that|this)(?:['’]s| is| was"
+    r"| can['’]t be| cannot be) (?:wrong|incorrect|not (?:right|correct)|a mistake)"
+    r"|\bscratch that|\bi (?:retract|withdraw|take (?:that|it) back)|\b(?:actually"
+    r"|on second thoughts?|on reflection)\W{1,3}i (?:can ?not|can['’]t|don['’]t know"
+    r"|am not sure)|等等[，,\s]{0,2}不对|我收回"
 )
 NEGATES = pattern(
-    r"\b(?:not|never|neither|nor|cannot|wrong|incorrect|false|except|rules? out|ruled out|eliminat\w+|fails?|contradicts?)\b|n['’]t\b|不|错|排除|并非|矛盾"
+    r"\b(?:not|never|neither|nor|cannot|wrong|incorrect|false|except|rules? out|ruled out"
+    r"|eliminat\w+|fails?|contradicts?)\b|n['’]t\b|不|错|排除|并非|矛盾"
 )
 
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {

@@ -69,13 +69,14 @@ def _item(
     rng = random.Random(f"{seed}:{id_}")
     # Structures take turns, so that a small set has them all.
     turn = number if is_example else number // RUNGS + rung + LANGUAGES.index(language)
-    for failures in count(1):
+    made, failures = None, 0
+    while not made:
         fitting = [structure for structure in structures if rung in structure.rungs]
         structure = fitting[turn % len(fitting)]
         wanted = min(max(rng.choice(OPTION_COUNTS[rung]), structure.fewest), structure.most)
         if made := dealer.deal(structure, Writer(module, language, rung, wanted, rng, is_example)):
             break
-        turn += 1
+        turn, failures = turn + 1, failures + 1
         if failures % 6 == 0:  # a huge set has used up this rung
             rung = rung % RUNGS + 1
     draft, options = made

@@ -24,7 +24,8 @@ FAST_PATH = True  # bench/grading.py turns it off, to show that it changes no ve
 _CLOCK = re.compile(r"(\d{1,2}) ?(?:: ?([0-5]\d)|o['’]clock)(?: ?([ap])\.? ?m)?", re.IGNORECASE)
 _DECIMAL = re.compile(r"-?(\d+)\.(\d+)")
 _NAME = re.compile(
-    r"(?:\\(?:angle|triangle|overline) ?|∠)?\{?(?:[A-Za-z ]+|\\[a-z]+)\}?(?:_ ?\{?[\w\\ ]+\}?)?(?:\([a-z\d]\))?"
+    r"(?:\\(?:angle|triangle|overline) ?|∠)?\{?(?:[A-Za-z ]+"
+    r"|\\[a-z]+)\}?(?:_ ?\{?[\w\\ ]+\}?)?(?:\([a-z\d]\))?"
 )
 _RELATION = re.compile(r"[<>]|\\(?:[lg]eq?|neq?|in|cup|cap|begin|mid|mathbb)(?![a-z])")
 _WORD = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]{4,}|[\u4e00-\u9fff]")

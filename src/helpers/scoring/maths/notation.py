@@ -17,7 +17,10 @@ _SIGNS = str.maketrans(
     }
 )  # fmt: skip
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen"
+)
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _WORDS = {word: at for at, word in enumerate(_SMALL.split())}
 _WORDS |= {word: 10 * at for at, word in enumerate(_TENS.split(), 2)}
@@ -34,11 +37,18 @@ _SCALES = {
     "亿": 10**8,
 }
 
+
+def _as_fraction(glyph: re.Match[str]) -> str:
+    above, below = unicodedata.normalize("NFKD", glyph[0]).split("⁄")
+    return rf"\frac{{{above}}}{{{below}}}"
+
+
 _TRIG = r"\\(?:sin|cos|tan|cot|sec|csc)(?![a-z])"
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
-        (r"\\?\$|\\[()\[\]]|\\(?:left|right|[bB]igg?[lr]?)(?![a-z])\.?|\\displaystyle|\\textdollar|[€£¥]", ""),
+        (r"\\?\$|\\[()\[\]]|\\(?:left|right|[bB]igg?[lr]?)(?![a-z])\.?|\\displaystyle", ""),
+        (r"\\textdollar|[€£¥]", ""),
         (r"(?<=\d)(?:\{,\}|,\\!|\\,)\s?(?=\d{3})", ""),
         (r"(?<!\\)\\[ ,;:!]|\\q?quad", " "),
         (r"\\[dtc]frac", r"\\frac"),
@@ -59,7 +69,7 @@ _REWRITES = [
         (r"√\s*(\d+(?:\.\d+)?)", r"\\sqrt{\1}"),
         (r"√", r"\\sqrt "),
         (r"[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda raised: f"^{{{raised[0].translate(_RAISED)}}}"),
-        (r"[¼-¾⅐-⅞]", lambda part: r"\frac{{{}}}{{{}}}".format(*unicodedata.normalize("NFKD", part[0]).split("⁄"))),
+        (r"[¼-¾⅐-⅞]", _as_fraction),
         (rf"(?<=\d) ?({'|'.join(_SCALES)})(?![a-z])", lambda scale: f"*{_SCALES[scale[1]]}"),
         (r"(?<=\d) ?x ?(?=10\^)", "*"),
         (r"^(?:negative|minus) ", "-"),

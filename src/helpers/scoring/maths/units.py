@@ -23,15 +23,19 @@ _ALIASES = {
     "kph": "km/hour",
 }
 _UNIT = re.compile(
-    rf"(?<=[\d}})\]!i]) ?(?P<unit>(?:%|°[CF]?|(?<![a-zA-Z\\])(?:[a-zA-Z]{{3,}}|{_SYMBOLS})(?![a-zA-Z])|[\u4e00-\u9fff])"
+    rf"(?<=[\d}})\]!i]) ?(?P<unit>(?:%|°[CF]?"
+    rf"|(?<![a-zA-Z\\])(?:[a-zA-Z]{{3,}}|{_SYMBOLS})(?![a-zA-Z])|[\u4e00-\u9fff])"
     r"(?:[a-zA-Z\u4e00-\u9fff ./'-]|\^ ?\{? ?-?[123] ?\}?)*)$"
 )
 _LETTER_UNIT = re.compile(
-    rf"(?:-?[\d.]+|\\frac\{{\d+\}}\{{\d+\}}|\d+/\d+|[\d.]* ?(?:\\pi|\\sqrt\{{\d+\}}))(?P<unit> ?[{_LETTERS}](?: ?\^ ?\{{? ?[23] ?\}}?| ?/ ?[a-z]+(?:\^\{{?2\}}?)?)?)"
+    rf"(?:-?[\d.]+|\\frac\{{\d+\}}\{{\d+\}}|\d+/\d+|[\d.]* ?(?:\\pi"
+    rf"|\\sqrt\{{\d+\}}))(?P<unit> ?[{_LETTERS}](?: ?\^ ?\{{? ?[23] ?\}}?"
+    rf"| ?/ ?[a-z]+(?:\^\{{?2\}}?)?)?)"
 )
 # Words after a number that change it, and so are no label to be dropped.
 _ALTERS = re.compile(
-    r"\b(?:half|halves|thirds?|quarters?|fourths?|fifths?|tenths?|plus|minus|or|squared|cubed|root|factorial|not|below)\b"
+    r"\b(?:half|halves|thirds?|quarters?|fourths?|fifths?|tenths?|plus|minus|or|squared|cubed"
+    r"|root|factorial|not|below)\b"
 )
 
 
