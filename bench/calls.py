@@ -24,7 +24,7 @@ def ours(folder: Path, url: str, calls: int, at_once: int) -> Measured:
 # The contenders, and how often each is timed. The median counts.
 HARNESSES = {
     "reasonbook": (ours, 3),
-    "bare SDK": (peers.bare_sdk, 3),
+    "bare SDK": (peers.bare_sdk, 1),
     "lm-eval": (peers.lm_eval, 3),
     "Inspect": (peers.inspect, 1),
 }

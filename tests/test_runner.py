@@ -105,6 +105,15 @@ def test_side_questions_are_stored_and_a_failure_is_not_asked_twice_in_a_run(tmp
     assert len(server.requests) == 2
 
 
+def test_ask_uses_the_skills_that_people_have_tagged(tmp_path, server):
+    study = OnDisk(tmp_path).write(server.url, 2, {"conditions": ["skill_guided"]})
+    (folder := tmp_path / "out" / "data" / "labels" / "tags" / "b").mkdir(parents=True)
+    tag = {"format": 1, "id": "1", "labeller": "a", "field": "skills", "value": "counting"}
+    (folder / "a.jsonl").write_text(json.dumps(tag))
+    assert study.ask() == 0
+    assert [(number(r), "counting" in r.text) for r in server.requests] == [(1, True)]
+
+
 def test_a_terminal_that_has_gone_does_not_end_the_run(tmp_path, server, monkeypatch):
     class Gone:
         def write(self, text):

@@ -13,7 +13,7 @@ from helpers.models.budget import dollars
 from helpers.models.prices import USUAL_OUTPUT_TOKENS
 from helpers.models.run_context import begin_run
 from helpers.models.runner import NOT_ASKED, Runner
-from helpers.records import Item, Reply
+from helpers.records import Benchmark, Item, Reply
 from helpers.study import load_study
 from helpers.workspace import Workspace
 
@@ -27,6 +27,8 @@ def ask(study_path: Path, workspace: Workspace, *, dry_run: bool, strict: bool) 
         if strict:
             raise UserError(sentence)
         print(f"Warning: {sentence}", file=sys.stderr)
+    if (workspace.labels / "tags").is_dir():
+        _apply_tags(loaded.benchmarks, workspace)
     runner = Runner(study, workspace, dry_run=dry_run)
     try:
         collected = collect(
@@ -48,6 +50,17 @@ def ask(study_path: Path, workspace: Workspace, *, dry_run: bool, strict: bool) 
     if runner.budget.spent:
         print(f"This run has spent {dollars(runner.budget.spent)}.")
     return int(_print_errors(collected) or bool(collected.retired))
+
+
+def _apply_tags(benchmarks: dict[str, Benchmark], workspace: Workspace) -> None:
+    """As 01_data does: skills are in some prompts, and `paper` must find these replies."""
+    from helpers.curation import merge_tags, tags_in_workspace  # slow to import
+
+    for name, benchmark in benchmarks.items():
+        tags, controls = tags_in_workspace(workspace, name)
+        ours = tags["id"].isin([item.id for item in benchmark.items] + list(controls["id"]))
+        if ours.any():
+            benchmark.items = merge_tags(tags[ours], controls).applied_to(benchmark.items)
 
 
 def _is_right(item: Item, reply: Reply) -> bool:
