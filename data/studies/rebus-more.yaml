@@ -1,0 +1,9 @@
+title: More rebuses, published and built in
+
+# No model is asked here: COLUMBUS and REBUS come with replies, and the ranks are recorded.
+benchmarks: [rebus, columbus, rebus-2024, builtin-rebus, builtin-rebus-mc]
+
+retrieval:
+  - benchmark: rebus
+    model: google/siglip2-base-patch16-256
+    revision: 3f9f96cb90da5dbc758b01813f2f6f1aee24c1ab
