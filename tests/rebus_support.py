@@ -41,10 +41,11 @@ def run_notebooks(path, *numbers):
     """Run the notebooks' code in this process, which spares a kernel's start for each."""
     for number in numbers:
         (notebook,) = (BUNDLED / "notebooks").glob(f"{number}_*.ipynb")
-        scope = {"study": str(path), "out": str(path.parent / "out")}
+        scope = {}
         with redirect_stdout(io.StringIO()):
             for cell in json.loads(notebook.read_bytes())["cells"]:
-                is_parameters = "parameters" in cell["metadata"].get("tags", [])
-                if cell["cell_type"] == "code" and not is_parameters:
+                if cell["cell_type"] == "code":
                     exec(compile("".join(cell["source"]), notebook.name, "exec"), scope)
+                if "parameters" in cell["metadata"].get("tags", []):
+                    scope |= {"study": str(path), "out": str(path.parent / "out")}
     return path.parent / "out"
