@@ -11,7 +11,9 @@ from helpers.pipeline.tracing import watcher
 
 def serve(connection_file: str, trace: Path, workspace: Path, environment: dict[str, str]) -> None:
     from ipykernel.kernelapp import IPKernelApp
+    from tqdm import tqdm
 
+    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a killed kernel would leak
     if hasattr(os, "setsid"):
         os.setsid()  # Ctrl-C is for the command, which ends its kernels by ending
     threading.Thread(target=_end_with_parent, daemon=True).start()
