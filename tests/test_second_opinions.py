@@ -1,4 +1,5 @@
 import math
+import re
 
 import pandas as pd
 import pytest
@@ -67,7 +68,15 @@ def test_control_pairs_never_hold_a_right_answer():
     for seed in range(20):
         pairs = control_pairs(items, seed)
         assert len(pairs) == 5
-        assert all(item.answer[:3].lower() != answer[:3].lower() for item, answer in pairs)
+        for item, answer in pairs:
+            is_one_word_of_it = " " in item.answer and answer in re.split("[ /]", item.answer)
+            assert is_one_word_of_it or item.answer[:3].lower() != answer[:3].lower()
+            assert answer != "backup" or item.answer != keys[2]
+
+
+def test_half_of_the_control_answers_are_a_part_of_the_key():
+    items = [Item(str(at), f"the top{at} secret{at}", "phrase") for at in range(10)]
+    assert sum(answer == f"secret{item.id}" for item, answer in control_pairs(items)) == 5
 
 
 def test_the_grader_sees_only_what_the_rules_did_not_accept():

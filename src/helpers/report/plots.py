@@ -126,7 +126,7 @@ def slope_plot(grid: pd.DataFrame, *, ax: Axes, colours: Mapping[str, str]) -> N
             linewidth=0.4,
             clip_on=False,
         )
-        ax.text(last * 1.14, height, short(name, 26), color=colours[name], va="center", fontsize=6)
+        ax.text(last * 1.14, height, short(name, 24), color=colours[name], va="center", fontsize=6)
     ax.set_xticks(range(last + 1), [wrapped(short(column, 40), 13) for column in grid])
     ax.set(xlim=(-0.06 * last, last * 1.02), ylim=(low, high))
     in_percent(ax, "y")

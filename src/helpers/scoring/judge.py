@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -62,16 +63,21 @@ def judge_scores(scores: pd.DataFrame, items: Items, ask: Ask, templates: Templa
 
 
 def control_pairs(items: Sequence[Item], seed: int = 0) -> list[tuple[Item, str]]:
-    """Items, each with the key of another item that it is known to differ from."""
+    """Items with answers known to be wrong: in turn, another item's key and a word of their own.
+
+    Any judge rejects the first. Weak ones accept the second, as "secret" for "top secret".
+    """
     rng, pairs = random.Random(seed), []
     for item in rng.sample(list(items), min(CONTROL_PAIRS, len(items))):
         others = (
             alternatives(other.answer)[-1] for other in rng.sample(list(items), min(20, len(items)))
         )
+        words = alternatives(item.answer)[-1].split() if item.answer.strip() else []
+        own_word = [max(words, key=len)] if len(pairs) % 2 and len(words) > 1 else []
         differing = (
-            o
-            for o in others
-            if not any(lenient_match(o, key) or o == key for key in accepted(item))
+            answer
+            for answer in chain(own_word, others)
+            if not any(lenient_match(answer, key) or answer == key for key in accepted(item))
         )
         if (answer := next(differing, None)) is not None:
             pairs.append((item, answer))

@@ -1,0 +1,75 @@
+"""What a reviewer meets: the shipped study, with no model, from a checkout or from a wheel."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pandas as pd
+import pytest
+
+from helpers.cli import main
+from helpers.workspace import BUNDLED
+
+NOTEBOOKS = sorted(
+    [*BUNDLED.glob("notebooks/*.ipynb"), *BUNDLED.glob("notebooks/interactive/*.ipynb")]
+)
+
+
+def reasonbook(*arguments, cwd, **environment):
+    command = [sys.executable, "-m", "helpers", *arguments]
+    env = os.environ | {name: str(value) for name, value in environment.items()}
+    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_notebooks_have_one_parameters_cell_and_no_outputs(path):
+    cells = json.loads(path.read_bytes())["cells"]
+    assert sum("parameters" in cell["metadata"].get("tags", []) for cell in cells) == 1
+    assert not any(cell.get("outputs") for cell in cells)
+
+
+@pytest.mark.mirror
+def test_every_reply_of_the_default_study_is_recorded(tmp_path, capsys):
+    assert main(["ask", "default", "--out", str(tmp_path), "--dry-run"]) == 0
+    assert "Every reply is stored already." in capsys.readouterr().out
+
+
+def test_the_default_study_builds_with_no_source_and_no_model(tmp_path):
+    shutil.copytree(BUNDLED / "figures", tmp_path / "figures")
+    (tmp_path / "empty").mkdir()
+    for heavy in ("torch", "transformers", "piper", "onnxruntime"):
+        (tmp_path / "blocked" / heavy).mkdir(parents=True)
+        (tmp_path / "blocked" / heavy / "__init__.py").write_text(f"raise ImportError('{heavy}')")
+    setting = {"REASONBOOK_MIRROR": tmp_path / "empty", "PYTHONPATH": tmp_path / "blocked"}
+
+    done = reasonbook("paper", cwd=tmp_path, **setting)
+    assert done.stderr.count("mathllm/MATH-V") == 1
+    assert "Not rebuilt" in done.stdout and "tables/accuracy," in done.stdout
+    assert not list(tmp_path.glob("data/replies/*.jsonl"))
+
+    committed = BUNDLED / "figures/tables/accuracy.csv"
+    assert (tmp_path / "figures/tables/accuracy.csv").read_bytes() == committed.read_bytes()
+    rebuilt = pd.read_csv(tmp_path / "build/partial/tables/accuracy.csv")
+    columns = ["benchmark", "model", "condition", "scorer", "n", "correct"]
+    assert {"builtin-logic", "builtin-math"} <= set(rebuilt["benchmark"])
+    assert len(rebuilt[columns].merge(pd.read_csv(committed)[columns])) == len(rebuilt)
+    assert "Nothing has changed" in reasonbook("paper", cwd=tmp_path, **setting).stdout
+
+
+def test_a_wheel_carries_all_that_a_new_workspace_needs(tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", str(tmp_path)]
+    subprocess.run(build, cwd=BUNDLED, check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "site")
+    shipped = {path.name for path in (tmp_path / "site/helpers/_bundled/data").iterdir()}
+    assert shipped == {path.name for path in (BUNDLED / "data").iterdir()} - {"raw", "labels"}
+
+    reasonbook("new", "mine", cwd=tmp_path, PYTHONPATH=tmp_path / "site")
+    reasonbook("paper", "--only", "13", cwd=tmp_path / "mine", PYTHONPATH=tmp_path / "site")
+    assert len(pd.read_csv(tmp_path / "mine/figures/tables/accuracy.csv")) >= 2
+    assert str(tmp_path / "site") in (tmp_path / "mine/build/stamps/03_scoring.json").read_text()
