@@ -64,6 +64,11 @@ def test_a_larger_set_extends_a_smaller_and_a_seed_changes_it(shipped):
     assert pickle.loads(pickle.dumps(shipped.items)) == shipped.items
 
 
+def test_the_voice_can_be_chosen(shipped):
+    (item,) = generate(size=1, choose_voice=lambda text: "espeak:en").items
+    assert item.audio != shipped.items[0].audio and item.image == shipped.items[0].image
+
+
 def test_a_second_solver_gets_every_key_from_the_words_alone(shipped, many):
     for item in shipped.items + shipped.examples + many[:600]:
         family, said = (

@@ -4,7 +4,8 @@ After Lin et al., "MathAll". docs/maths.md describes the items and their ceiling
 """
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -12,7 +13,7 @@ from typing import TypeVar
 from helpers.generators.maths import charts, everyday, functions, patterns, plane, solid
 from helpers.generators.maths.family import Deal, Family
 from helpers.generators.maths.scene import Label, Stroke
-from helpers.media.speech import speak, voice_for
+from helpers.media.speech import Voice, speak, voice_for
 from helpers.records import LETTERS, Benchmark, Item, Media
 
 __all__ = ["generate"]
@@ -34,7 +35,9 @@ EXAMPLES += [("third-angle", 3), ("box-volume", 3)]  # (family, lap): the lap se
 T = TypeVar("T")
 
 
-def generate(*, seed: int = 0, size: int | None = None) -> Benchmark:
+def generate(
+    *, seed: int = 0, size: int | None = None, choose_voice: Callable[[str], Voice] = voice_for
+) -> Benchmark:
     """The families in turn, lap after lap. A larger set begins with the smaller one.
 
     Each odd lap sets the figures of the lap before it with other words, so that the picture
@@ -46,7 +49,10 @@ def generate(*, seed: int = 0, size: int | None = None) -> Benchmark:
     def make(id_: str, subject: str, family: Family, lap: int, same_figure: bool = False) -> Item:
         draws = random.Random(f"maths {seed} {id_}")
         deal = _deal(family, draws, dealt[family.name], same_figure)
-        return _item(id_, subject, family, lap, deal, draws)
+        item = _item(id_, subject, family, lap, deal, draws)
+        voice = choose_voice(item.transcript)
+        extras = {**item.extras, "voice": str(voice)}
+        return replace(item, audio=speak(item.transcript, voice), extras=extras)
 
     examples = [make(f"example-{at}", *named[n], lap) for at, (n, lap) in enumerate(EXAMPLES, 1)]
     items = []
@@ -97,7 +103,7 @@ def _item(
     caption = words.caption.format(**facts["image"])
     transcript = words.speech.format(**facts["audio"])
     question = words.question.format(**facts["text"])
-    marks, voice = tuple(family.figure(facts["image"]).marks), voice_for(transcript)
+    marks = tuple(family.figure(facts["image"]).marks)
     return Item(
         id=id_,
         answer=LETTERS[options.index(answer)] if options else answer,
@@ -105,7 +111,6 @@ def _item(
         question=question,
         options=tuple(options),
         image=_figure(id_, marks, by_hand=True),
-        audio=speak(transcript, voice),
         caption=caption,
         transcript=transcript,
         reasoning=words.reasoning.format(**every_fact, answer=answer),
@@ -121,7 +126,6 @@ def _item(
             "facts": facts,
             "ceilings": family.ceilings(deal, options),
             "family": family.name,
-            "voice": voice,
         },
     )
 

@@ -1,0 +1,24 @@
+title: Maths in text, sketch and speech
+
+benchmarks: [builtin-math, mathv]
+
+models:
+  - {name: smolvlm-256m-tri, model: smolvlm-256m, transcriber: whisper-base-6s}
+  # Clips are padded to a multiple of 6 s and not to 30 s, which is quicker on a CPU.
+  - {name: whisper-base-6s, model: whisper-base, processor: {chunk_length: 6}}
+
+runs:
+  - benchmarks: [builtin-math]
+    models: [smolvlm-256m-tri]
+    conditions:
+      - base
+      - no_audio
+      - no_image
+      - no_text
+      - text_only
+      - image_only
+      - audio_only
+      - options_only
+      - original_text
+      - transcript
+      - noisy_audio
