@@ -10,6 +10,8 @@ ON_STUDY = "$(STUDY)" $(if $(OUT),--out "$(OUT)")
 # A study that needs torch, speech or dask installs them from these pins when it first asks.
 export REASONBOOK_INSTALL_FROM = $(CURDIR)/constraints.txt
 export STRICT
+# The extras are installed uncompiled, which halves the wait; what is used is compiled once.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: help paper explore test lint bench clean
 
@@ -47,5 +49,5 @@ $(VENV)/.core: pyproject.toml constraints.txt | $(BIN)/python
 
 $(VENV)/.with-%: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing reasonbook[$*] into $(VENV), once."
-	@$(INSTALL) --editable ".[$*]"
+	@$(INSTALL) --no-compile --editable ".[$*]"
 	@touch $(VENV)/.core $@
