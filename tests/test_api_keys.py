@@ -39,6 +39,14 @@ def test_nothing_meant_for_openai_goes_to_another_address(tmp_path, monkeypatch,
     assert KEY not in str(server.requests[0].headers)
 
 
+def test_every_call_on_a_connection_carries_the_key_and_its_own_body(tmp_path, monkeypatch):
+    monkeypatch.setenv("MY_KEY", KEY)
+    with FakeEndpoint() as server:
+        ask(tmp_path, server.url, 11, api_key_env="MY_KEY", concurrency=1)
+    assert [number(request) for request in server.requests] == list(range(11))
+    assert {request.headers["authorization"] for request in server.requests} == {f"Bearer {KEY}"}
+
+
 def test_a_redirect_is_not_followed(tmp_path):
     with FakeEndpoint() as other:
         redirect = Raw("", 307, {"location": f"{other.url}/chat/completions"})

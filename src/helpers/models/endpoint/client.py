@@ -15,6 +15,23 @@ from helpers.providers import find_provider, is_loopback
 CONNECT_SECONDS = 10
 
 
+class _OneRouteClient(openai.AsyncOpenAI):
+    """Works out its address and headers once: that is a third of the SDK's time for a call."""
+
+    _first: tuple[httpx2.URL, list[tuple[bytes, bytes]], dict[str, Any]] | None = None
+
+    def _build_request(self, options: Any, **settings: Any) -> httpx2.Request:
+        if self._first is None:
+            request = super()._build_request(options, **settings)
+            same = [pair for pair in request.headers.raw if pair[0].lower() != b"content-length"]
+            self._first = request.url, same, dict(request.extensions)
+            return request
+        url, headers, extensions = self._first
+        return httpx2.Request(
+            "POST", url, headers=headers, content=options.content, extensions=extensions
+        )
+
+
 def open_client(spec: ModelSpec) -> openai.OpenAI:
     """A client for routes other than chat. It does not retry."""
     transport = openai.DefaultHttpxClient(**_transport(spec))
@@ -22,8 +39,9 @@ def open_client(spec: ModelSpec) -> openai.OpenAI:
 
 
 def open_async_client(spec: ModelSpec, key: str) -> openai.AsyncOpenAI:
+    """A client for posting bytes to one route, again and again."""
     transport = openai.DefaultAsyncHttpxClient(verify=_certificates(), **_transport(spec))
-    return openai.AsyncOpenAI(http_client=transport, **_options(spec, key))
+    return _OneRouteClient(http_client=transport, **_options(spec, key))
 
 
 @cache
