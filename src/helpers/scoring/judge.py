@@ -67,7 +67,8 @@ def control_pairs(items: Sequence[Item], seed: int = 0) -> list[tuple[Item, str]
 
     Any judge rejects the first. Weak ones accept the second, as "secret" for "top secret".
     """
-    rng, pairs = random.Random(seed), []
+    rng = random.Random(seed)
+    pairs: list[tuple[Item, str]] = []
     for item in rng.sample(list(items), min(CONTROL_PAIRS, len(items))):
         others = (
             alternatives(other.answer)[-1] for other in rng.sample(list(items), min(20, len(items)))
