@@ -22,3 +22,18 @@ runs:
       - original_text
       - transcript
       - noisy_audio
+  - benchmarks: [builtin-math]
+    models: [smolvlm-256m-tri]
+    limit: 60  # the runs with a limit are the slowest to record
+    conditions:
+      - clean_image
+      - clean_no_audio
+      - original
+  - benchmarks: [builtin-math]
+    models: [smolvlm-256m-tri]
+    limit: 30
+    conditions:
+      - all_as_image
+      - all_as_speech
+      - cot
+      - cot_two_shot
