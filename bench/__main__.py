@@ -13,11 +13,12 @@ BENCHMARKS = {
     "images": "memory over 20,000 calls with images",
     "local_engine": "the local engine, beside a plain loop over `generate`",
     "explorer": "how fast the failure explorer answers",
+    "curation_scale": "finding near duplicates as the items grow",
 }
 
 
 def main() -> int:
-    listing = "\n".join(f"  {name:<14}{purpose}" for name, purpose in BENCHMARKS.items())
+    listing = "\n".join(f"  {name:<16}{purpose}" for name, purpose in BENCHMARKS.items())
     parser = argparse.ArgumentParser(
         prog="python -m bench", epilog=listing, formatter_class=argparse.RawTextHelpFormatter
     )
