@@ -125,3 +125,20 @@ def test_the_fast_path_gives_the_value_that_algebra_gives(text, monkeypatch):
     monkeypatch.setattr(compare, "FAST_PATH", False)
     slow = compare._values.__wrapped__(text)
     assert fast and len(fast) == len(slow) and all(map(compare._equal, fast, slow))
+
+
+@settings(max_examples=300)
+@given(
+    messy,
+    st.sampled_from(["", "Answer: ", "the answer is ", "\n", "If so, the answer is "]),
+    st.sampled_from(["B", "(A)", "**C**", "D.", "(B)."]),
+    st.lists(
+        st.sampled_from(["A", "B", "(A)", "C.", "2", "x", "or", "so"]), min_size=2, max_size=4
+    ),
+)
+def test_remembering_lone_letters_changes_no_verdict(before, marker, letter, options):
+    item, text = Item("1", "A", "choice", options=tuple(options)), before + marker + letter
+    remembered = verdict(item, text)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("helpers.scoring.verdict._SHORT", 0)
+        assert verdict(item, text) == remembered

@@ -28,6 +28,12 @@ _MADE_BY = {"benchmarks.pickle": "01_data", "data.json": "01_data", "imported.pa
 _MADE_BY |= dict.fromkeys(["replies.parquet", "media.pickle", "models.json"], "02_inference")
 
 
+def _values_of(column: pa.Array) -> list[Any]:
+    # Through numpy, strings and full columns convert several times as fast.
+    is_plain = not column.null_count and not pa.types.is_list(column.type)
+    return list(column.to_numpy(zero_copy_only=False).tolist() if is_plain else column.to_pylist())
+
+
 class Handover:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -66,7 +72,7 @@ class Handover:
     def each_reply(self) -> Iterator[Reply]:
         """Every reply in order, a batch in memory at a time."""
         for batch in self._batches("replies.parquet"):
-            for values in zip(*(column.to_pylist() for column in batch.columns), strict=True):
+            for values in zip(*map(_values_of, batch.columns), strict=True):
                 reply = Reply(*values)
                 reply.options = tuple(reply.options)
                 yield reply

@@ -8,24 +8,17 @@ from helpers.records import Benchmark, Item, Reply
 from helpers.scoring.verdict import Verdict, score_reply
 
 TRIAL = ["benchmark", "id", "model", "condition", "repeat"]
-_REMEMBERED = 200_000
 
 
 def score_replies(benchmarks: Mapping[str, Benchmark], replies: Iterable[Reply]) -> pd.DataFrame:
     """One row a reply, in order. `final` marks the last turn of each conversation."""
     items = {(name, item.id): item for name, b in benchmarks.items() for item in b.items}
-    seen: dict[tuple[object, ...], Verdict] = {}  # short replies repeat a great deal
     names: dict[str, str] = {}  # one copy of each, however many replies there are
     columns: dict[str, list[object]] = {name: [] for name in _COLUMNS}
     appenders = [column.append for column in columns.values()]
     for reply in replies:
         item = items[reply.benchmark, reply.id]
-        case = (id(item), reply.response, reply.finish_reason, reply.error, reply.options)
-        case += (reply.answer, reply.numbered, bool(reply.reasoning))  # type: ignore[assignment]
-        if (verdict := seen.get(case)) is None:
-            verdict = score_reply(item, reply)
-            if len(reply.response) < 200 and len(seen) < _REMEMBERED:
-                seen[case] = verdict
+        verdict = score_reply(item, reply)
         key = reply.answer or item.answer
         row = (
             names.setdefault(reply.benchmark, reply.benchmark),

@@ -1,10 +1,12 @@
 """One reply's verdict."""
 
+import re
 from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
 from helpers.records import LETTERS, Item, Reply
 from helpers.scoring.choice import ChoiceReader
+from helpers.scoring.commitments import commitments
 from helpers.scoring.extraction import extract
 from helpers.scoring.maths import equivalent
 from helpers.scoring.phrase import PhraseReader, lenient_match, naive_match
@@ -16,6 +18,8 @@ from helpers.scoring.wording import DECLINES
 Status = Literal["correct", "wrong", "unparsed", "truncated", "refused", "error"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 
+_SHORT = 200
+_LETTER_ALONE = re.compile(r"\**(?:[A-J]|\([A-J]\))\**\.?")
 _CUT = {"length", "max_tokens", "max_output_tokens", "model_length"}
 _REFUSED = {"refusal", "content_filter", "safety"}
 
@@ -42,9 +46,13 @@ def score_reply(item: Item, reply: Reply) -> Verdict:
 
 def find_answer(item: Item, reply: Reply) -> Found | None:
     """The first step: what was answered. It never looks at the key."""
-    reader = _reader(item.kind, reply.options or item.options, reply.numbered or item.numbered)
-    was_cut = reply.finish_reason.lower() in _CUT
-    return extract(visible_part(reply.response).text, reader, was_cut=was_cut)
+    options, is_whole = reply.options or item.options, reply.finish_reason.lower() not in _CUT
+    if options and is_whole and len(reply.response) < _SHORT:
+        found = _lone_letter(reply.response)
+        if found and LETTERS.index(found.answer) < len(options):
+            return found
+    reader = _reader(item.kind, options, reply.numbered or item.numbered)
+    return extract(visible_part(reply.response).text, reader, was_cut=not is_whole)
 
 
 def compare(item: Item, reply: Reply, found: Found) -> Verdict:
@@ -80,6 +88,25 @@ def accepted(item: Item) -> list[str]:
 
 def is_right(item: Item, reply: Reply) -> bool:
     return score_reply(item, reply).status == "correct"
+
+
+@lru_cache(maxsize=1 << 16)
+def _lone_letter(response: str) -> Found | None:
+    """A reply whose only commitment is a closing letter reads the same whatever the options say.
+
+    Short replies are mostly of this kind and repeat a great deal, so each is read once.
+    """
+    text = visible_part(response).text
+    made = [commitment.text for commitment in commitments(text)]
+    said = made[0] if made else text
+    if (
+        len(made) > 1
+        or not _LETTER_ALONE.fullmatch(said.strip())
+        or not text.rstrip().endswith(said.strip())
+    ):
+        return None
+    found = extract(text, _reader("choice", tuple(f"\0{letter}" for letter in LETTERS), False))
+    return found if found and found.span[1] >= len(text.rstrip()) else None
 
 
 @lru_cache(maxsize=1 << 14)
