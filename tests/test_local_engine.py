@@ -105,6 +105,24 @@ def test_shared_openings_and_batches_change_no_reply(loaded, pictures):
     assert len(encoded) == len(pictures)
 
 
+@pytest.mark.parametrize("padded", [False, True])
+def test_attention_by_head_sees_what_fused_attention_sees(loaded, padded):
+    import torch
+
+    from helpers.models.local import attend_by_head_in_images
+
+    model = copy.deepcopy(loaded.model).to(torch.bfloat16)
+    pixels = torch.randn(2, 3, 64, 64, generator=torch.Generator().manual_seed(0)).bfloat16()
+    patches = torch.ones(2, 4, 4, dtype=torch.bool)
+    patches[0, 2:] = not padded
+    tower = model.model.vision_model
+    fused = tower(pixels, patch_attention_mask=patches).last_hidden_state.float()
+    attend_by_head_in_images(model)
+    assert tower.config._attn_implementation == "by_head"
+    ours = tower(pixels, patch_attention_mask=patches).last_hidden_state.float()
+    assert (ours - fused).abs().mean() < 0.02 * fused.abs().mean()
+
+
 def test_a_sample_depends_on_its_call_and_not_on_its_batch(loaded):
     calls = [Call((user(STEM),), repeat=n, temperature=1.0) for n in range(3)]
     together = [done.response for done in complete(engine_for(loaded)[0], calls)]

@@ -2,7 +2,7 @@
 
 from helpers.model_spec import ModelSpec
 from helpers.models.calls import Engine
-from helpers.models.local.cpu_tuning import pack_linear_layers
+from helpers.models.local.cpu_tuning import attend_by_head_in_images, pack_linear_layers
 from helpers.models.local.generate import GenerateEngine
 from helpers.models.local.loading import load_model
 from helpers.models.local.prefix_engine import PrefixEngine
@@ -12,6 +12,7 @@ from helpers.models.local.whisper import WhisperEngine
 def load_engine(spec: ModelSpec) -> Engine:
     loaded = load_model(spec)
     pack_linear_layers(loaded.model)
+    attend_by_head_in_images(loaded.model)
     if loaded.modalities == {"audio"}:
         return WhisperEngine(loaded)
     return PrefixEngine(loaded) if PrefixEngine.supports(loaded) else GenerateEngine(loaded)
