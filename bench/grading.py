@@ -1,7 +1,6 @@
 """Grading MATH-V's published replies: our scorer beside Math-Verify, on the same replies."""
 
 import logging
-import random
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,6 +13,7 @@ from math_verify import (
     verify,
 )
 
+from bench.measure import verdict
 from helpers.benchmarks import load_benchmark
 from helpers.records import Item, Reply
 from helpers.scoring import score_reply
@@ -23,7 +23,6 @@ from helpers.workspace import Workspace
 
 Case = tuple[Item, Reply]
 
-ITEMS_FOR_MATH_VERIFY = 300  # with all nine replies to each; it would take minutes on all
 _VALUES = [LatexExtractionConfig(), ExprExtractionConfig()]
 _LETTERS = [StringExtractionConfig(strings=tuple("ABCDE")), *_VALUES]
 
@@ -42,13 +41,11 @@ def math_verify(cases: Sequence[Case]) -> list[bool]:
     return verdicts
 
 
-def main() -> None:
+def main() -> int:
     logging.getLogger("math_verify").setLevel(logging.CRITICAL)
     benchmark = load_benchmark(BenchmarkSpec(name="mathv"), Workspace(Path.cwd()))
     items = {item.id: item for item in benchmark.items}
     cases = [(items[reply.id], reply) for reply in benchmark.published]
-    drawn = set(random.Random(0).sample(sorted(items), ITEMS_FOR_MATH_VERIFY))
-    sample = [case for case in cases if case[0].id in drawn]
 
     # Both sides load their libraries before the clock starts.
     equivalent("\\binom{2}{1} cm", "2 m")
@@ -56,19 +53,14 @@ def main() -> None:
     verify(parse("$x+1$"), parse("$1+x$"))
 
     rates = {}
-    for name, grade, part in [("Math-Verify", math_verify, sample), ("reasonbook", ours, sample)]:
+    for name, grade in [("reasonbook", ours), ("Math-Verify", math_verify)]:
         started = time.perf_counter()
-        grade(part)
-        rates[name] = len(part) / (time.perf_counter() - started)
-        print(f"{name}: {rates[name]:,.0f} replies a second on {len(part):,} replies")
-    print(f"Ratio: {rates['reasonbook'] / rates['Math-Verify']:.1f}")
+        grade(cases)
+        rates[name] = len(cases) / (time.perf_counter() - started)
+        print(f"{name}: {rates[name]:,.0f} replies a second on {len(cases):,} replies", flush=True)
+    print(f"Ratio: {(ratio := rates['reasonbook'] / rates['Math-Verify']):.1f}")
 
-    started = time.perf_counter()
     fast = ours(cases)
-    print(
-        f"reasonbook: {len(cases) / (time.perf_counter() - started):,.0f} a second on all "
-        f"{len(cases):,}"
-    )
     compare.FAST_PATH = False
     slow = ours(cases)
     compare.FAST_PATH = True
@@ -78,7 +70,8 @@ def main() -> None:
         print(
             f"  item {item.id}, {reply.model}, {reply.condition}: {with_it}, without it {without}"
         )
+    return verdict("ten times as fast, with no verdict changed", ratio >= 10 and not changed)
 
 
 if __name__ == "__main__":
-    main()
+    raise SystemExit(main())

@@ -127,6 +127,25 @@ def test_the_fast_path_gives_the_value_that_algebra_gives(text, monkeypatch):
     assert fast and len(fast) == len(slow) and all(map(compare._equal, fast, slow))
 
 
+@pytest.mark.parametrize("fast", [True, False])
+@pytest.mark.parametrize(
+    ("answer", "key", "same"),
+    [
+        ("8 + 2 sqrt(2)", "8+2 \\sqrt{2}", True),
+        ("sqrt(1 + sqrt(9))", "2", True),
+        ("(x+1)2", "2x+2", True),
+        ("(1) 20 cm", "21 cm", False),
+        ("(2)\\frac{1}{2}", "1", True),
+        ("2(3) + (4)(5)", "26", True),
+        ("2(3)\\log_2(8)", "18", True),
+    ],
+)
+def test_both_paths_read_loose_brackets_alike(answer, key, same, fast, monkeypatch):
+    monkeypatch.setattr(compare, "FAST_PATH", fast)
+    monkeypatch.setattr(compare, "_values", compare._values.__wrapped__)
+    assert compare.equivalent.__wrapped__(answer, key) is same
+
+
 @settings(max_examples=300)
 @given(
     messy,

@@ -29,6 +29,7 @@ _NAME = re.compile(
 )
 _RELATION = re.compile(r"[<>]|\\(?:[lg]eq?|neq?|in|cup|cap|begin|mid|mathbb)(?![a-z])")
 _WORD = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]{4,}|[\u4e00-\u9fff]")
+_AFTER_A_LABEL = re.compile(r"\(\d\) ?\d")  # Math-Verify takes "(1) 20" for 21
 _TOLERANCE = REAL.mpf(10) ** -40
 
 
@@ -194,14 +195,13 @@ def _same_quantity(answer: str, key: str) -> bool:
             theirs[0],
         ):
             return True
-        if not offset and _rounds_to(real(theirs[0]) / real(factor), answer, least_places=3):
-            return True
+        if offset:
+            continue
+        if _DECIMAL.fullmatch(answer):
+            if _rounds_to(real(theirs[0]) / real(factor), answer, least_places=3):
+                return True
         # A key such as 62.8 was rounded by its author; an exact 20π must not lose by that.
-        if (
-            not offset
-            and not _DECIMAL.fullmatch(answer)
-            and _rounds_to(real(value) * real(factor), key, least_places=1)
-        ):
+        elif "." in key and _rounds_to(real(value) * real(factor), key, least_places=1):
             return True
     return False
 
@@ -250,6 +250,7 @@ def _values(text: str) -> tuple[Number, ...]:
     if (
         not text
         or _WORD.search(text)
+        or _AFTER_A_LABEL.search(text)
         or any(text.count(a) != text.count(b) for a, b in ("()", "{}"))
     ):
         return ()

@@ -68,6 +68,8 @@ _REWRITES = [
         (r"°(?= ?[-+*/})])|\\(?:measured)?angle ?(?=[a-z]\b)", ""),
         (r"√\s*(\d+(?:\.\d+)?)", r"\\sqrt{\1}"),
         (r"√", r"\\sqrt "),
+        *[(r"\\sqrt ?\(((?:[^()]|\([^()]*\))*)\)", r"\\sqrt{\1}")] * 2,
+        (r"(?<!\(\d)\) ?(?=\d)", ")*"),
         (r"[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda raised: f"^{{{raised[0].translate(_RAISED)}}}"),
         (r"[¼-¾⅐-⅞]", _as_fraction),
         (rf"(?<=\d) ?({'|'.join(_SCALES)})(?![a-z])", lambda scale: f"*{_SCALES[scale[1]]}"),
