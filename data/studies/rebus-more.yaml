@@ -1,7 +1,7 @@
-title: More rebuses, published and built in
+title: Rebuses with published replies, and retrieval
 
 # No model is asked here: COLUMBUS and REBUS come with replies, and the ranks are recorded.
-benchmarks: [rebus, columbus, rebus-2024, builtin-rebus, builtin-rebus-mc]
+benchmarks: [rebus, columbus, rebus-2024]
 
 retrieval:
   - benchmark: rebus

@@ -1,16 +1,14 @@
 title: Rebus puzzles
 
-benchmarks: [rebus, rebus-mc]
-models: [smolvlm-256m, flan-t5-base]
-captioner: smolvlm-256m
+benchmarks: [rebus, rebus-mc, builtin-rebus, builtin-rebus-mc]
+models: [smolvlm-500m, flan-t5-base]
+captioner: smolvlm-500m
 judge: flan-t5-base
 judged: [rebus]
 
-# The recordings cover the first puzzles only. Raise `limit` to 432 to ask for the rest.
 runs:
-  - benchmarks: [rebus-mc]
-    limit: &recorded 12
-    models: [smolvlm-256m]
+  - benchmarks: [rebus-mc, builtin-rebus-mc]
+    models: [smolvlm-500m]
     conditions:
       - base
       - caption_only
@@ -25,7 +23,6 @@ runs:
       - rotate_1
       - rotate_2
       - rotate_3
-  - benchmarks: [rebus]
-    limit: *recorded
-    models: [smolvlm-256m]
+  - benchmarks: [rebus, builtin-rebus]
+    models: [smolvlm-500m]
     conditions: [base, refinement]
