@@ -43,7 +43,7 @@ def test_the_set_is_the_one_that_was_recorded(shipped):
         )
         for i in shipped.items + shipped.examples
     ]
-    assert hashlib.sha256(repr(content).encode()).hexdigest()[:16] == "8e38e49f495103b2"
+    assert hashlib.sha256(repr(content).encode()).hexdigest()[:16] == "c40f39191f854a10"
 
 
 def test_the_set_covers_subjects_levels_forms_and_voices(shipped):
@@ -123,9 +123,10 @@ def test_the_best_guess_reaches_the_ceiling_and_no_more(many):
         assert ceiling < 0.55
 
 
-def test_no_letter_is_favoured(many):
-    keys = Counter(item.answer for item in many if len(item.options) == 4)
-    assert max(keys.values()) / keys.total() < 0.3
+def test_no_letter_is_favoured(many, shipped):
+    for items in (many, shipped.items):
+        keys = Counter(item.answer for item in items if len(item.options) == 4)
+        assert max(keys.values()) / keys.total() < 0.27
 
 
 def test_items_share_a_figure_in_pairs_with_other_words(shipped):

@@ -1,7 +1,5 @@
 title: Logical reasoning in ten formats
 
-# Only builtin-logic is recorded. The exam sets are described in 01_data, ready for your own models.
-
 benchmarks: [builtin-logic, lsat-lr, lsat-ar, logiqa-en, logiqa-zh]
 
 models:
@@ -18,6 +16,9 @@ runs:
   - benchmarks: [builtin-logic]
     models: [flan-t5-small-sampled]
     repeats: 3
+  # Flan-T5 cannot read Chinese, so logiqa-zh is only described, ready for your own models.
+  - benchmarks: [lsat-lr, lsat-ar, logiqa-en]
+    models: [flan-t5-base, flan-t5-small]
 
 screening:
   - {benchmark: builtin-logic, screener: flan-t5-small-sampled}

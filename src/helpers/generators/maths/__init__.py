@@ -44,17 +44,19 @@ def generate(
     alone cannot tell the answer.
     """
     dealt: dict[str, list[Deal]] = {family.name: [] for _, family in ROTA}
+    places: dict[int, list[int]] = {}
     named = {family.name: (subject, family) for subject, family in ROTA}
 
     def make(id_: str, subject: str, family: Family, lap: int, same_figure: bool = False) -> Item:
         draws = random.Random(f"maths {seed} {id_}")
         deal = _deal(family, draws, dealt[family.name], same_figure)
-        item = _item(id_, subject, family, lap, deal, draws)
+        item = _item(id_, subject, family, lap, deal, draws, places)
         voice = choose_voice(item.transcript)
         extras = {**item.extras, "voice": str(voice)}
         return replace(item, audio=speak(item.transcript, voice), extras=extras)
 
     examples = [make(f"example-{at}", *named[n], lap) for at, (n, lap) in enumerate(EXAMPLES, 1)]
+    places.clear()
     items = []
     for at in range(size or SIZE):
         lap, turn = divmod(at, len(ROTA))
@@ -86,8 +88,20 @@ def _deal(family: Family, draws: random.Random, dealt: list[Deal], same_figure: 
             return deal
 
 
+def _place_of_key(options: int, draws: random.Random, places: dict[int, list[int]]) -> int:
+    """Every place once before any comes again, so that a favourite letter scores chance."""
+    left = places[options] = places.get(options) or list(range(options))
+    return left.pop(_below(len(left), draws))
+
+
 def _item(
-    id_: str, subject: str, family: Family, lap: int, deal: Deal, draws: random.Random
+    id_: str,
+    subject: str,
+    family: Family,
+    lap: int,
+    deal: Deal,
+    draws: random.Random,
+    places: dict[int, list[int]],
 ) -> Item:
     facts = family.facts(deal)
     every_fact = facts["text"] | facts["image"] | facts["audio"]
@@ -96,7 +110,7 @@ def _item(
     # The smallest models can read a value off but not pick its letter, so level 1 has less choice.
     if lap % (4 if family.level == 1 else 2) == 0 or isinstance(value, str):
         options = _sample([other for other in family.outcomes[0] if other != answer], 3, draws)
-        options.insert(_below(len(options) + 1, draws), answer)
+        options.insert(_place_of_key(len(options) + 1, draws, places), answer)
 
     words = family.chinese if family.chinese and lap % 4 == 3 else family.words
     language = "zh" if words is family.chinese else "en"
