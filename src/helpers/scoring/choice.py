@@ -17,6 +17,13 @@ _STATES = pattern(
     r"|stands for|corresponds to|points to|matches)\b,?(?: most)?(?: likely| probably| clearly)?"
     r"(?: the (?:\w+ )?(?:word|phrase|idiom|expression|saying|statement|term)(?:/\w+)?)?:? "
 )
+# Too weak to be commitments: these count only with nothing but an option, at an end of the reply.
+_LEADS_IN = pattern(
+    r"(?:(?:final|correct|conclusion|result|verdict|decision|(?:selected|chosen) \w+) ?: ?"
+    r"|(?:→|⇒|[-=]>) ?|(?:[\w ]+,? )?i(?:['’]d| would) say |(?:[\w ]+,? )?i(?:['’]m| am) "
+    r"(?:confident|sure) (?:in|of|it is) )(?P<named>.+)"
+    r"|only (?P<only>.+?) (?:satisfies|fits|works|follows|meets|remains)\b[\w ]*\.?"
+)
 _DOUBTFUL = pattern(rf"\b(?:{DOUBT}|if|could|might|may|whether|also|tempting|first guess)\b")
 _ITEM_OF_A_LIST = re.compile(r"[-•*] |\d+[.)] ")
 _MOST_LINES = 60
@@ -60,7 +67,7 @@ class ChoiceReader:
         for line in ends:
             edge = [*sentences(line)][-1 if line is found[-1] else 0]
             for piece in (line, edge):
-                if letter := options.whole(piece.text):
+                if letter := options.whole(piece.text) or self._after_a_lead_in(piece.text):
                     return Found(letter, piece.span)
         for lead_in, line, label in zip(found, found[1:], labels[1:], strict=False):
             # "It stands for:", and under it one option, where the others are at most bullets.
@@ -96,6 +103,10 @@ class ChoiceReader:
             return stated
         first = options.read(found[0].text) if labels[0] and not goes_through_them else None
         return Found(first, found[0].span) if isinstance(first, str) else None
+
+    def _after_a_lead_in(self, words: str) -> str | None:
+        found = _LEADS_IN.fullmatch(words.replace("**", "")) if len(words) < 200 else None
+        return self._options.whole(found["named"] or found["only"]) if found else None
 
     def _stated(self, prose: list[Piece], text: str, *, is_alone: bool) -> Found | None:
         """A conclusion counts first, then the opening sentence, then what the rest agree on."""

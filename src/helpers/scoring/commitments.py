@@ -18,7 +18,7 @@ _IS = (
 )
 _BEST = (
     r"(?:correct|right|best|final|true|only valid|most (?:likely|plausible|appropriate|suitable"
-    r"|accurate|logical))"
+    r"|accurate|logical|fitting|reasonable|probable))"
 )
 _MARKER = pattern(
     # "Answer:", or a heading with the answer under it
@@ -42,7 +42,8 @@ _MARKER = pattern(
     r"|\b(?:chang|switch|revis|correct|updat)\w{0,3} (?:my|the) (?:answer|choice) to\b"
     r"|\bcorrection:|(?:更正|改)(?:为|选|成))"
     # "B is correct", read backwards from here
-    rf"|(?P<suffix> is {_ADVERB}?(?:the {_BEST} (?:answer|option|choice|one)|(?:the"
+    rf"|(?P<suffix> (?:is|(?:seems|appears) to be(?![^.\n]{{0,60}}\b(?:but|at first|until)\b))"
+    rf" {_ADVERB}?(?:the {_BEST} (?:answer|option|choice|one|fit|match)|(?:the"
     r"|my) answer|correct(?=[.,!\n]| because|$))|(?<![不正])(?:是正确答案|为正确答案"
     r"|正确(?=[。，,.]|$)|符合题意|当选))"
 )
@@ -61,10 +62,11 @@ _REPORTS = pattern(
     r"\b(?:might|may|could|would) (?:\w+ly )?(?:think|argue|assume|expect|guess|conclude"
     r"|believe)\b|\b(?:some|one|you|others|people|many) \w* ?(?:say|think)\b|\btempt|\b(?:not"
     r"|n['’]t) (?:think|believe|sure|mean)"
-    r"|\b(?:at first|initially|earlier|originally)\b(?!.*\b(?:but|however|now)\b)|\b(?:wrong"
+    r"|\b(?:at first|initially|earlier|originally)\b(?!.*\bnow\b)|\b(?:wrong"
     r"|incorrect|common|naive|format|e\.g|for example|such as)\W{0,3}$|\b(?:maybe|perhaps"
     r"|possibly) (?:the )?$|有人|起初|错误的?$"
 )
+_TURNS = pattern(r"\b(?:but|however|yet|in fact)\b(?! (?:that|then)\b)|但是?|其实")
 _LABEL_OPENS = pattern(
     r"(?:^|[\W_]|\b(?:final|correct|my|the|best|right|revised|corrected|short|so))\s*$"
 )
@@ -78,6 +80,7 @@ _ONLY_JOINS = pattern(
 _EMPHASIS = pattern(
     r"\b(?:final|correct|right|actually|wait|instead|rather|so|therefore)\b|最终|正确|所以"
 )
+_NAMED_WITH_ITS_TEXT = pattern(r".*((?:\b(?:option|choice) \(?|\()[A-J]\)?, .+)")
 _LEAD_IN = re.compile(r"(?:[\s:：>]|\*+(?=[\s:：])|\\\[\s|\$\$\s|```\w*\s|[-•] )*")
 
 
@@ -143,7 +146,8 @@ def _marked(text: str, start: int, limit: int) -> Iterator[Commitment]:
 def _from_marker(text: str, marker: re.Match[str], limit: int) -> Commitment | None:
     sort, before = marker.lastgroup or "", _clause_before(text, marker.start())
     is_quoted = sum(map(before.count, '"“”`')) % 2 == 1 and not re.fullmatch(r"\W*", before)
-    if is_quoted or _REPORTS.search(before) or _ABOUT_THE_ANSWER.search(before):
+    own_view = _TURNS.split(before)[-1]  # "A is tempting, but the answer is C"
+    if is_quoted or _REPORTS.search(own_view) or _ABOUT_THE_ANSWER.search(before):
         return None
     supposed = (
         sort != "label"
@@ -154,10 +158,12 @@ def _from_marker(text: str, marker: re.Match[str], limit: int) -> Commitment | N
         return None  # "If the answer is A, then ..."
     if sort == "suffix":
         subject = re.split(
-            r"[,，:：]|\b(?:so|thus|therefore|hence|that|only)\b|所以|因此|只有|故",
+            r"[,，:：]|\b(?:so|thus|therefore|hence|that|only)\b|所以|因此|只有|认为|故",
             before,
             flags=re.IGNORECASE,
         )[-1]
+        if not subject.strip("\"”'* ") and (named := _NAMED_WITH_ITS_TEXT.match(before)):
+            subject = named[1]
         return Commitment(
             subject, marker.start() - len(subject), marker.start(), sort, supposed=supposed
         )

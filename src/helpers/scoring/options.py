@@ -81,7 +81,8 @@ class Options:
             return letter
         if label := self._label(words):
             letter, rest = label
-            if _plain(rest.strip(" .:,-–—()、。项选")) in ("", self._texts[letter].strip("()")):
+            said = _plain(rest.strip(" .:,-–—()、。项选")).rstrip(",")
+            if said in ("", self._texts[letter].strip("()").rstrip(",")):
                 return letter
         return self._by_exact_text(words)
 
@@ -143,7 +144,10 @@ class Options:
             self._texts[letter] or "\0"
         ):
             return None
-        named = self._by_exact_text(first_sentence(rest.lstrip(" .:)-–—、")).strip("() "))
+        quoted = re.match(r"""[,: ]+["“](.+?),?["”]""", rest)
+        named = self._by_exact_text(
+            quoted[1] if quoted else first_sentence(rest.lstrip(" .:)-–—、")).strip("() ")
+        )
         if named and named != letter and len(self._texts[named]) > 1:
             return HEDGE  # one option's letter with another's text
         if (own := self._texts[letter]) and own in rest.casefold():
@@ -173,10 +177,11 @@ class Options:
         equally = re.search(
             rf"({other}) ?(?:is (?:also|equally|just as) (?:possible|plausible|correct|valid"
             r"|likely|right)|(?:could|might|may) also be|also works|也(?:有可能|可能|对|正确"
-            r"|可以))",
+            r"|可以))|\b(?:plausible|possible|valid|correct|right|works|fits),? (?:but|and) so "
+            rf"(?:is|does) ({other})(?=[.,]|$)",
             rest[:200],
         )
-        return HEDGE if equally and letter not in equally[1] else letter
+        return HEDGE if equally and letter not in (equally[1] or equally[2]) else letter
 
     def opens_with_label(self, line: str) -> str | None:
         opening = without_markup(half_width(line[:40])).lstrip("-• ")
@@ -222,11 +227,13 @@ class Options:
     def named_first(self, words: str) -> Reading:
         """The option with which `words` open, if it is set off from mere talk: by brackets, by
         "option", by quotes, or by ending the sentence."""
-        if re.match(rf"(?i:{_NAMED}) ?\(?[A-J\d]\b|\(?[A-J]\)|[A-J]\W*$", words):
+        if re.match(rf"(?i:{_NAMED}) ?\(?[A-J\d]\b|[(\[]?[A-J][)\]]|[A-J]\W*$", words):
             label = self._label(words)
             return self._unless_hedged(*label) if label else None
         quoted = re.match(r"""["“'](.+?)["”'](?!\w)""", words)
-        letter = self._by_exact_text(quoted[1].rstrip(",") if quoted else words)
+        if quoted and len(quoted[1]) == 1 and quoted[1] in LETTERS:
+            return self.whole(words)  # with other words after it, it may be a letter in a picture
+        letter = self.whole(quoted[1].rstrip(",")) if quoted else self._by_exact_text(words)
         return letter and self._unless_hedged(letter, words[quoted.end() :] if quoted else "")
 
     def _by_mention(self, sentence: str) -> Reading:

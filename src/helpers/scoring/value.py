@@ -3,6 +3,7 @@
 import re
 
 from helpers.scoring.commitments import Commitment
+from helpers.scoring.maths.number_words import in_digits
 from helpers.scoring.reading import HEDGE, Found, Reading, first_sentence, lines, sentences
 from helpers.scoring.wording import DECLINES, DOUBT, NEGATES, half_width, pattern
 
@@ -103,6 +104,7 @@ class ValueReader:
         is_value = (
             span
             or _HAS_VALUE.match(words.lstrip("-−+±([{$€£¥. "))
+            or in_digits(words) != words
             or re.match(
                 r"-?\(?[A-Za-z]{1,2} ?[-+=^_/*(<>≤≥]|[A-Za-z]$|(?:sqrt|sin|cos|tan|ln|log)\b", words
             )

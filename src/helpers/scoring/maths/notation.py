@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from helpers.scoring.enclosed import restore_commands
+from helpers.scoring.maths.number_words import in_digits
 from helpers.scoring.wording import half_width
 
 _SIGNS = str.maketrans(
@@ -17,16 +18,6 @@ _SIGNS = str.maketrans(
     }
 )  # fmt: skip
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_WORDS = {word: at for at, word in enumerate(_SMALL.split())}
-_WORDS |= {word: 10 * at for at, word in enumerate(_TENS.split(), 2)}
-_NUMBER_WORD = re.compile(
-    rf"^({'|'.join(_WORDS)})(?:[- ]({'|'.join(_SMALL.split()[1:10])}))?\b(?!-)", re.IGNORECASE
-)
 _SCALES = {
     "dozen": 12,
     "hundred": 100,
@@ -83,9 +74,7 @@ _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:(?:,\d{3})+|(?: \d{3})+)(?![
 
 @lru_cache(maxsize=1 << 16)
 def normalise(text: str) -> str:
-    text = half_width(restore_commands(text)).translate(_SIGNS).strip()
-    if word := _NUMBER_WORD.match(text):
-        text = str(sum(_WORDS[w.lower()] for w in word.groups() if w)) + text[word.end() :]
+    text = in_digits(half_width(restore_commands(text)).translate(_SIGNS).strip())
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)  # type: ignore[call-overload]
     text = (
