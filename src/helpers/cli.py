@@ -1,6 +1,8 @@
 """The `reasonbook` command."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -8,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from helpers.errors import UserError
+from helpers.garbage import collector_paused
 from helpers.workspace import find_study, find_workspace
 
 
@@ -118,7 +121,9 @@ def _run(arguments: argparse.Namespace) -> int:
             mirror if is_address else str(Path(mirror).expanduser().resolve())
         )
     if arguments.command == "ask":
-        from helpers.commands.ask import ask
+        atexit.register(gc.freeze)  # or a last collection walks all that was loaded
+        with collector_paused():
+            from helpers.commands.ask import ask
 
         return ask(study, workspace, dry_run=arguments.dry_run, strict=strict)
 

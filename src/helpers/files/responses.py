@@ -1,6 +1,5 @@
 """A responses file: replies that were collected elsewhere."""
 
-import gc
 import json
 from array import array
 from collections.abc import Iterable
@@ -12,6 +11,7 @@ from helpers.files.layouts import RESPONSES
 from helpers.files.logs import log_responses
 from helpers.files.numbers import DECIMAL_COMMA, EITHER, with_point
 from helpers.files.tables import each_row
+from helpers.garbage import collector_paused
 from helpers.records import LETTERS, Benchmark, Item, Reply
 from helpers.study import ResponsesSpec
 
@@ -32,16 +32,10 @@ _SHORT, _SHARED = 40, 100_000
 def read_responses(spec: ResponsesSpec, benchmark: Benchmark) -> list[Reply]:
     """One reply a row, in order. An empty response is a reply that says nothing."""
     rows = log_responses(spec.path) or each_row(spec.path, RESPONSES, spec)
-    was_collecting = gc.isenabled()
-    gc.disable()  # it would walk the growing list again and again, and find nothing
-    try:
+    with collector_paused():
         replies = _replies(rows, spec, benchmark)
-    finally:
-        if was_collecting:
-            gc.enable()
-    if (
-        replies and replies[0].turn and min(reply.turn for reply in replies) == 1
-    ):  # our first turn is 0
+    # Our first turn is 0.
+    if replies and replies[0].turn and min(reply.turn for reply in replies) == 1:
         for reply in replies:
             reply.turn -= 1
     return replies

@@ -9,6 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from helpers.extras import require_extra
+from helpers.garbage import collector_paused
 from helpers.model_spec import ModelSpec
 from helpers.models.budget import Budget
 from helpers.models.calls import Engine
@@ -62,9 +63,10 @@ class Engines:
         self._cluster, self._local, self._endpoints = None, None, {}
 
     def _endpoint(self, spec: ModelSpec) -> Engine:
-        from helpers.models.endpoint.engine import EndpointEngine
-        from helpers.models.endpoint.sender import HttpSender
-        from helpers.models.keys import find_key
+        with collector_paused():  # the SDK defines a thousand classes
+            from helpers.models.endpoint.engine import EndpointEngine
+            from helpers.models.endpoint.sender import HttpSender
+            from helpers.models.keys import find_key
 
         if cluster := self._connect():
             from helpers.models.cluster import ClusterSender
