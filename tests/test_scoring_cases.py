@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 
@@ -79,7 +80,8 @@ CHOICES = {
         "Option B, the tailor, seems to be the best fit. He had the key.",
         'Option B "The tailor" appears to be the most fitting answer. He had the key.',
         "A is tempting, but the answer is B.", "Final: B", "**Conclusion:** B", "→ B", "I'd say B.",
-        "Only B satisfies all the clues.", "我认为B正确", "Answer: B\nConclusion: A",
+        "Only B satisfies all the clues.", "我认为B正确", "\x1b[1;32mAnswer: B\x1b[0m",
+        "Answer: B\nConclusion: A",
         "Answer: B\nA is tempting, but some might say the answer is C.",
         "Unlike option A, B is correct.", 'The thief is "B. The tailor". He had the key.',
         "The thief is: [B] the tailor. He had the key.", 'The thief is "B" - the tailor. He lied.',
@@ -332,6 +334,13 @@ def test_not_equivalent(answer, key):
 )
 def test_status(text, finish, status):
     assert score_reply(Item("1", "12", "math"), reply(text, finish_reason=finish)).status == status
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_how_an_accent_is_encoded_makes_no_difference(ours, theirs):
+    words, said = normalize(ours, "café crème"), reply(normalize(theirs, "Answer: café\xa0crème"))
+    for item in (Item("1", words, "phrase"), Item("1", "B", "choice", options=("thé", words))):
+        assert score_reply(item, said).status == "correct"
 
 
 def test_an_error_is_no_answer():

@@ -7,7 +7,7 @@ from rapidfuzz.distance import OSA
 
 from helpers.scoring.commitments import Commitment
 from helpers.scoring.reading import HEDGE, Found, Piece, Reading, first_sentence, lines
-from helpers.scoring.wording import DECLINES, OFFERS_ANOTHER, pattern, without_markup
+from helpers.scoring.wording import DECLINES, OFFERS_ANOTHER, half_width, pattern, without_markup
 
 _SET_OFF = (
     r"""(?:\*\*|__)["“]?(.+?)["”]?(?:\*\*|__)|["“「](.+?)["”」]|`(.+?)`"""
@@ -102,8 +102,8 @@ def naive_match(answer: str, key: str, *, verbatim: bool = True) -> bool:
 
     An answer read from a sentence has lost its final stop, so there the key may lose its own.
     """
-    forms = [form.lower() for form in alternatives(key)]
-    return answer.strip().lower() in (
+    forms = [half_width(form).lower() for form in alternatives(key)]
+    return half_width(answer).strip().lower() in (
         forms if verbatim else [*forms, *(f.rstrip(".。") for f in forms)]
     )
 

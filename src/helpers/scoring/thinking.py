@@ -9,7 +9,9 @@ _TAG = re.compile(
     rf"|</{_NAMES}>|\[/think\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>",
     re.IGNORECASE,
 )
-_END_TOKEN = re.compile(r"<\|(?:im_end|end|return|eot_id|endoftext)\|>|</s>|<end_of_\w{4,9}>")
+_NOT_TEXT = re.compile(  # end tokens, and a terminal's colour codes
+    r"<\|(?:im_end|end|return|eot_id|endoftext)\|>|</s>|<end_of_\w{4,9}>|\x1b\[[\d;]{0,20}m"
+)
 
 
 class Visible(NamedTuple):
@@ -39,5 +41,5 @@ def visible_part(response: str) -> Visible:
     for start, end in hidden:
         pieces += [response[position:start], " " * (end - start - 1) + "\n"]
         position = end
-    text = _END_TOKEN.sub(lambda token: " " * len(token[0]), "".join(pieces) + response[position:])
+    text = _NOT_TEXT.sub(lambda token: " " * len(token[0]), "".join(pieces) + response[position:])
     return Visible(text, opened is not None)

@@ -1,6 +1,7 @@
 """Words by which a reply declines, doubts or takes back, and the markup around an answer."""
 
 import re
+import unicodedata
 
 
 def pattern(text: str) -> re.Pattern[str]:
@@ -55,7 +56,8 @@ _SPACING = re.compile(r"\\[ ,;:!]|\\q?quad|~")
 
 
 def half_width(text: str) -> str:
-    return text if text.isascii() else text.translate(_FULL_WIDTH)
+    """Also joins accents to their letters, which a Mac may save apart."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_FULL_WIDTH))
 
 
 def without_markup(text: str) -> str:
