@@ -22,18 +22,18 @@ _BEST = (
 )
 _MARKER = pattern(
     # "Answer:", or a heading with the answer under it
-    r"(?P<label>(?:\banswer|\bfinal (?:choice|result)|\b(?:correct|best|my) (?:option"
-    rf"|choice)|^{_BOLD}(?:choice|solution|ans)|答案|正确选项"
+    r"(?P<label>(?:(?<![a-z_])_{0,2}answer|\bfinal (?:choice|result)"
+    rf"|\b(?:correct|best|my) (?:option|choice)|^{_BOLD}(?:choice|solution|ans)|答案|正确选项"
     rf"|(?<![\u4e00-\u9fff])答)[】\]]?{_BOLD} ?[:：]"
     rf"|^[#*_ ]{{0,8}}(?:final |correct )?(?:answer|答案){_BOLD} ?$|【答案】"
-    r"|^####(?= ?-?[\d.,]+ ?$)|^answer(?: ?[-–—=] | (?=\(?[A-J]\)?\.?$)))"
+    r"|^####(?= ?-?[\d.,]+ ?$)|^(?:final )?answer(?: ?[-–—=] | (?=\(?[A-J]\)?\.?$)))"
     # "The answer is", "I choose"
     r"|(?P<prose>(?:\banswer(?: (?:to|for) (?:the|this|your) \w+| choice| option)?"
     rf"|\b{_BEST} (?:option|choice|solution|letter|one|response)|\bmy (?:choice|pick|guess)"
     rf"|\bthe solution(?: to (?:the|this) [\w ]{{1,16}}?)?){_BOLD} {_IS}"
     r"|\b(?:i|we)(?:['’](?:d|ll|m)| would| will| am| must| should)? (?:choose|pick|select"
     r"|go(?:ing)? with|opt for|settle on)\b"
-    r"|(?:答案|正确的?(?:选项|一项))(?:应该?|就|只能)?(?:是|为|选)|(?<![不别])(?:故|应该?"
+    r"|(?:答案|(?<!不)正确的?(?:选项|一项)|(?<!不)正确的)(?:应该?|就|只能)?(?:是|为|选)|(?<![不别])(?:故|应该?"
     r"|所以|因此|我|本题|只能|综上[，,]?)[，,]?选择?(?![项出]))"
     # "Wait, it is", "I change my answer to"
     r"|(?P<revision>\b(?:actually|wait|no|sorry|on second thoughts?"
@@ -149,6 +149,8 @@ def _from_marker(text: str, marker: re.Match[str], limit: int) -> Commitment | N
     own_view = _TURNS.split(before)[-1]  # "A is tempting, but the answer is C"
     if is_quoted or _REPORTS.search(own_view) or _ABOUT_THE_ANSWER.search(before):
         return None
+    if marker[0] == "正确的是" and re.search("下列|以下", before):
+        return None  # the question, repeated
     supposed = (
         sort != "label"
         and bool(_SUPPOSES.search(before))

@@ -25,14 +25,15 @@ _FILLER = pattern(
 )
 _LABEL = pattern(
     rf"""(?P<named>{_NAMED})? ?"""
-    rf"""(?P<open>[(\[{{<【"'“‘])? ?(?P<label>[a-j]|10|\d)"""
-    r"""(?![a-z\d]|['’-][a-z]|[.,:/]\d)(?P<close> ?[)\]}>】"'”’])?"""
+    rf"""(?P<open>[(\[{{<【「"'“‘])? ?(?P<label>[a-j]|10|\d)"""
+    r"""(?![a-z\d]|['’-][a-z]|[.,:/]\d)(?P<close> ?[)\]}>】」"'”’])?"""
 )
 _AFTER_A_LETTER = pattern(
     r" (?:is|was|because|since|as|and|or|but|which|seems|fits|follows|given|here)\b"
 )
 _CALLS_IT_WRONG = pattern(
-    r"\W{0,3}(?:is (?:not|wrong|incorrect|false|ruled out|tempting)|isn['’]t|cannot|can['’]t"
+    r"\W{0,3}(?:is (?:not|wrong|incorrect|false|ruled out|tempting|out\b|impossible|eliminated"
+    r"|excluded)|isn['’]t|cannot|can['’]t"
     r"|does ?n[o'’]t|fails|contradicts|(?:选?项)?(?:不|错|与.{0,12}矛盾|无法))"
 )
 _DISMISSES = pattern(
@@ -154,7 +155,7 @@ class Options:
             rest = _after(own, rest)
         other, sentence = self._other, first_sentence(rest)
         joined = re.match(
-            rf"(?:选?项)?[ ,/&、+;]*(?:and|和|与|及)? ?{other}(?=[ ]?(?:$|[.,/&、;。)]|and\b"
+            rf"(?:选?项)?[ ,/&、+;|]*(?:and|和|与|及)? ?{other}(?=[ ]?(?:$|[.,/&、;。)]|and\b"
             r"|or\b|are\b|both\b|都|均|[A-J]\b))",
             sentence,
         )

@@ -42,6 +42,7 @@ class Piece(NamedTuple):
 _LINE = re.compile(r"\S[^\n]*")
 _SENTENCE_END = re.compile(
     r"[.!?](?<!\b[A-J].)(?<!\b[DM]r.)(?<!\bMrs.)(?<!\bSt.)\s+(?=[A-Z])|[。！？](?=.)"
+    r"|\.\s+(?=(?:So|Thus|Hence|Therefore)\b)"
 )
 
 

@@ -63,7 +63,7 @@ _REWRITES = [
         (r"(?<!\(\d)\) ?(?=\d)", ")*"),
         (r"[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda raised: f"^{{{raised[0].translate(_RAISED)}}}"),
         (r"[¼-¾⅐-⅞]", _as_fraction),
-        (rf"(?<=\d) ?({'|'.join(_SCALES)})(?![a-z])", lambda scale: f"*{_SCALES[scale[1]]}"),
+        (rf"(?<=\d) {{0,3}}({'|'.join(_SCALES)})(?![a-z])", lambda scale: f"*{_SCALES[scale[1]]}"),
         (r"(?<=\d) ?x ?(?=10\^)", "*"),
         (r"^(?:negative|minus) ", "-"),
         (r"\s+", " "),
