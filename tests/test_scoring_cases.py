@@ -85,6 +85,8 @@ CHOICES = {
         "选项A不对，正确的是B。", "__Answer__: B", "Final answer - (B)", "Answer: 「B」",
         "\x1b[1;32mAnswer: B\x1b[0m",
         "Answer: B\nConclusion: A",
+        "Answer: A\nInitially I chose A, but then I saw the answer is B.",
+        "At first I liked A, but that fails so the answer is B. He had the key.",
         "Answer: B\nA is tempting, but some might say the answer is C.",
         "Unlike option A, B is correct.", 'The thief is "B. The tailor". He had the key.',
         "The thief is: [B] the tailor. He had the key.", 'The thief is "B" - the tailor. He lied.',

@@ -62,7 +62,7 @@ _REPORTS = pattern(
     r"\b(?:might|may|could|would) (?:\w+ly )?(?:think|argue|assume|expect|guess|conclude"
     r"|believe)\b|\b(?:some|one|you|others|people|many) \w* ?(?:say|think)\b|\btempt|\b(?:not"
     r"|n['’]t) (?:think|believe|sure|mean)"
-    r"|\b(?:at first|initially|earlier|originally)\b(?!.*\bnow\b)|\b(?:wrong"
+    r"|\b(?:at first|initially|earlier|originally)\b(?!.*\b(?:but|however|now)\b)|\b(?:wrong"
     r"|incorrect|common|naive|format|e\.g|for example|such as)\W{0,3}$|\b(?:maybe|perhaps"
     r"|possibly) (?:the )?$|有人|起初|错误的?$"
 )
