@@ -2,18 +2,13 @@
 
 import re
 
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_WORDS = {word: at for at, word in enumerate(_SMALL.split())}
-_WORDS |= {word: 10 * at for at, word in enumerate(_TENS.split(), 2)}
+from helpers.english_numbers import SMALL, TENS, value_of
+
 _PARTS = "half third fourth fifth sixth seventh eighth ninth tenth"
 _BELOW = {word: at for at, word in enumerate(_PARTS.split(), 2)} | {"halve": 2, "quarter": 4}
 
-_DIGIT = rf"(?:{'|'.join(_SMALL.split()[1:10])})\b"
-_TO_99 = rf"(?:(?:{_TENS.replace(' ', '|')})\b(?:[- ]{_DIGIT})?|(?:{_SMALL.replace(' ', '|')})\b)"
+_DIGIT = rf"(?:{'|'.join(SMALL.split()[1:10])})\b"
+_TO_99 = rf"(?:(?:{TENS.replace(' ', '|')})\b(?:[- ]{_DIGIT})?|(?:{SMALL.replace(' ', '|')})\b)"
 _HUNDREDS = rf"{_TO_99}(?: hundred\b(?: (?:and )?{_TO_99})?)?"
 _WHOLE = rf"{_HUNDREDS}(?: thousand\b(?: (?:and )?{_HUNDREDS})?)?"
 _FRACTION = re.compile(
@@ -34,7 +29,7 @@ _CHINESE = re.compile(
 
 def in_digits(text: str) -> str:
     if found := _FRACTION.match(text):
-        value = f"{_english(found['above']) or 1}/{_BELOW[found['below'].lower()]}"
+        value = f"{_english(found['above'])}/{_BELOW[found['below'].lower()]}"
         value = f"{_english(found['whole'])} {value}" if found["whole"] else value
     elif found := _ENGLISH.match(text):
         value = str(_english(found[0]))
@@ -47,15 +42,7 @@ def in_digits(text: str) -> str:
 
 
 def _english(words: str) -> int:
-    if words.isdigit():
-        return int(words)
-    thousands = rest = 0
-    for word in re.findall("[a-z]+", words.lower()):
-        if word == "thousand":
-            thousands, rest = rest, 0
-        else:
-            rest = 100 * rest if word == "hundred" else rest + _WORDS.get(word, 0)
-    return 1000 * thousands + rest
+    return int(words) if words.isdigit() else value_of(words)
 
 
 def _chinese(glyphs: str) -> int:
