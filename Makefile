@@ -27,9 +27,10 @@ explore: $(VENV)/.core ## Read and label failures in JupyterLab [STUDY=name-or-p
 test: $(VENV)/.with-$(EXTRAS) ## Run the tests, and say which were skipped [ARGS=pytest-options]
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
-lint: $(VENV)/.with-$(EXTRAS) ## Run ruff on all code and notebooks, and mypy on src
+lint: $(VENV)/.with-$(EXTRAS) ## Run ruff on all code and notebooks, and mypy and the import contract on src
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
 bench: $(VENV)/.with-$(EXTRAS) ## Measure speed and memory beside other harnesses [ARGS=benchmark-names]

@@ -10,8 +10,8 @@ from dataclasses import replace
 
 from rapidfuzz.distance import Indel
 
-from helpers.curation import check_items, find_duplicates, split_items
-from helpers.generators.logic import generate
+from helpers.authoring.curation import check_items, find_duplicates, split_items
+from helpers.authoring.generators.logic import generate
 from helpers.records import Item
 
 POOL = 1500

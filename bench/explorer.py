@@ -18,9 +18,9 @@ from PIL import Image, ImageDraw
 
 from helpers.book import open_book
 from helpers.records import Benchmark, Item, Media, Reply
+from helpers.review.widgets import Explorer
+from helpers.review.widgets.explorer import COMPARISONS
 from helpers.scoring.frames import score_humans, score_replies
-from helpers.widgets import Explorer
-from helpers.widgets.explorer import COMPARISONS
 
 ITEMS, ROUNDS, LIMIT_MS = 2500, 9, 200
 MODELS = [f"model-{number}" for number in range(10)]

@@ -18,9 +18,9 @@ import torch
 
 from helpers.benchmarks import load_benchmarks
 from helpers.conditions.templates import Templates
-from helpers.inference import collect
 from helpers.media.images import open_image
 from helpers.models.calls import Call, Completion, Deliver, Engine
+from helpers.models.inference import collect
 from helpers.models.local import load_engine
 from helpers.models.local.loading import LoadedModel, load_model
 from helpers.models.runner import Runner

@@ -1,1 +1,3 @@
-"""What reasonbook's notebooks share. docs/api.md lists the public names."""
+"""What reasonbook's notebooks share. The public names are those of `reasonbook`."""
+
+from helpers import _moved  # noqa: F401 (importing it makes the released paths work)

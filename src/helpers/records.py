@@ -91,6 +91,7 @@ class Item:
     numbered: bool = False  # options are shown as 1, 2, ... in place of A, B, ...
     groups: Mapping[str, str] = field(default_factory=dict)  # what results are broken down by
     extras: Mapping[str, Any] = field(default_factory=dict)  # what only some analyses read
+    cluster: str = ""  # shared by items that are not independent, as of one passage
 
     def has(self, need: str) -> bool:
         """Whether the field or extra of this name is filled."""
@@ -168,3 +169,4 @@ class Benchmark:
     humans: list[HumanAnswer] = field(default_factory=list)
     cannot_ask: str = ""  # why models cannot be asked these items, if they cannot
     extras: dict[str, Any] = field(default_factory=dict)
+    scorer: str = ""  # the one to use where the study names none, if rules cannot grade it

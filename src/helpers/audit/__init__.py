@@ -1,7 +1,7 @@
 """Checks of a published table against itself. docs/published-tables.md gives the methods."""
 
 from helpers.audit.arithmetic import changes, fractions, repeats, totals, weighted_means
-from helpers.audit.papers import Paper, read_papers
+from helpers.audit.printed_tables import Paper, read_papers
 from helpers.audit.uncertainty import gains, intervals
 
 __all__ = [

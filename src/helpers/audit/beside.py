@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from helpers.audit.papers import Paper
+from helpers.audit.printed_tables import Paper
 
 _METRICS = {"R@1": "r_at_1", "R@5": "r_at_5", "P@1": "p_at_1", "MRR": "mrr", "NDCG": "ndcg"}
 _COLUMNS = [

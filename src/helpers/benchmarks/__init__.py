@@ -3,14 +3,14 @@
 import random
 from dataclasses import dataclass, field, replace
 
-from helpers.benchmarks.catalogue import CATALOGUE
+from helpers.benchmarks.files.humans_file import add_humans
+from helpers.benchmarks.files.items_file import read_items
+from helpers.benchmarks.files.responses_file import read_responses
 from helpers.benchmarks.multiple_choice import as_multiple_choice
 from helpers.errors import SourceUnavailable, UserError, suggest
-from helpers.files.humans import add_humans
-from helpers.files.items import read_items
-from helpers.files.responses import read_responses
 from helpers.records import Benchmark
 from helpers.study import BenchmarkSpec, Study
+from helpers.study.registry import BENCHMARKS
 from helpers.workspace import Workspace
 
 
@@ -47,11 +47,11 @@ def load_benchmark(spec: BenchmarkSpec, workspace: Workspace) -> Benchmark:
     """All of a benchmark, before `limit` and `sample`."""
     if spec.path:
         benchmark = read_items(spec)
-    elif (source := spec.source or spec.name) in CATALOGUE:
-        benchmark = replace(CATALOGUE[source](spec, workspace.raw), name=spec.name)
+    elif (source := spec.source or spec.name) in BENCHMARKS:
+        benchmark = replace(BENCHMARKS[source](spec, workspace.raw), name=spec.name)
     else:
         raise UserError(
-            f'The catalogue has no benchmark "{source}". {suggest(source, CATALOGUE)} '
+            f'The catalogue has no benchmark "{source}". {suggest(source, BENCHMARKS)} '
             "For your own items, give a `path`."
         )
     if not spec.published:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from helpers.conditions.templates import Templates
-from helpers.model_spec import AnswerFormat
 from helpers.records import Benchmark, Item, Messages
+from helpers.study.model_spec import AnswerFormat
 
 # Puts one conversation per item to the model that holds a role in the study, such as "captioner".
 # A reply that could not be had is None.

@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import Any
 
 from helpers.errors import UserError
-from helpers.extras import require_extra
 from helpers.records import Media
+from helpers.study.extras import require_extra
 
 QUICK_VOICES = ("en_US-ljspeech-medium", "en_US-john-medium")
 ENGLISH_VOICES = (*QUICK_VOICES, "en_GB-cori-high")
@@ -135,9 +135,9 @@ def _by_endpoint(text: str, voice: SpeechEndpoint, path: Path) -> None:
     import openai
     import soundfile
 
-    from helpers.model_spec import ModelSpec
-    from helpers.models.endpoint.client import open_client
-    from helpers.models.keys import find_key, without_key
+    from helpers.study.api_keys import find_key, without_key
+    from helpers.study.endpoint_client import open_client
+    from helpers.study.model_spec import ModelSpec
 
     spec = ModelSpec(
         name=voice.model, model=voice.model, base_url=voice.base_url, api_key_env=voice.api_key_env

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from decimal import Decimal
 
-from helpers.english_numbers import SMALL, TENS, value_of
+from helpers.media.english_numbers import SMALL, TENS, value_of
 
 
 def _one_of(words: list[str]) -> str:

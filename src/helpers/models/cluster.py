@@ -16,11 +16,11 @@ from typing import Any
 from distributed import Client, KilledWorker, as_completed
 
 from helpers.errors import UserError
-from helpers.model_spec import ModelSpec
-from helpers.models import worker
+from helpers.models import cluster_worker
 from helpers.models.calls import Call, Completion, Deliver
-from helpers.models.run_context import dotenv_folders
 from helpers.records import Media
+from helpers.study.model_spec import ModelSpec
+from helpers.study.run_context import dotenv_folders
 
 CONNECT_SECONDS = 10
 TASKS_AHEAD = 512
@@ -42,7 +42,7 @@ class Cluster:
             print(f"Waiting for a worker to join {address}", file=sys.stderr)
 
     def prepare(self, media: Sequence[Media]) -> None:
-        for _ in self.each(worker.prepare, _chunks(media, MEDIA_A_TASK)):
+        for _ in self.each(cluster_worker.prepare, _chunks(media, MEDIA_A_TASK)):
             pass
 
     def each(self, task: Callable[..., Any], chunks: Iterable[Any], *before: Any) -> Iterator[Any]:
@@ -61,7 +61,9 @@ class Cluster:
 
     def submit(self, task: Callable[..., Any], *arguments: Any) -> Any:
         # Wrapped, or dask would search every message and tuple for tasks of its own.
-        return self._client.submit(worker.Task(task, arguments), key=worker.task_name(task))
+        return self._client.submit(
+            cluster_worker.Task(task, arguments), key=cluster_worker.task_name(task)
+        )
 
     @contextmanager
     def explaining(self) -> Iterator[None]:
@@ -90,7 +92,7 @@ class ClusterEngine:
 
     def complete(self, calls: Sequence[tuple[str, Call]], deliver: Deliver) -> None:
         batches = _chunks(calls, self._spec.batch_size)
-        for results in self._cluster.each(worker.answer, batches, self._spec):
+        for results in self._cluster.each(cluster_worker.answer, batches, self._spec):
             for key, completion in results:
                 deliver(key, completion)
 
@@ -104,7 +106,9 @@ class ClusterSender:
     async def send(self, call: Call, refused: Collection[str]) -> Completion | Any:
         loop, ended = asyncio.get_running_loop(), asyncio.Event()
         with self._cluster.explaining():
-            future = self._cluster.submit(worker.send, self._spec, self._folders, call, refused)
+            future = self._cluster.submit(
+                cluster_worker.send, self._spec, self._folders, call, refused
+            )
             future.add_done_callback(
                 lambda _: loop.is_closed() or loop.call_soon_threadsafe(ended.set)
             )

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from helpers.conditions import Condition, Setting
-from helpers.model_spec import ModelSpec
 from helpers.models.calls import Call, Completion
 from helpers.models.runner import NOT_ASKED, Runner
 from helpers.records import Item, Media, Message, Messages, Origin, Reply, media_in, user
+from helpers.study.model_spec import ModelSpec
 
 Check = Callable[[Item, Reply], bool]
 

@@ -8,13 +8,14 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TYPE_CHECKING
 
-from helpers.extras import require_extra
-from helpers.garbage import collector_paused
-from helpers.model_spec import ModelSpec
 from helpers.models.budget import Budget
 from helpers.models.calls import Engine
+from helpers.models.local_loader import load_local
 from helpers.models.modalities import prepare_media
 from helpers.records import Media
+from helpers.study.extras import require_extra
+from helpers.study.garbage import collector_paused
+from helpers.study.model_spec import ModelSpec
 
 if TYPE_CHECKING:
     from helpers.models.cluster import Cluster
@@ -66,7 +67,7 @@ class Engines:
         with collector_paused():  # the SDK defines a thousand classes
             from helpers.models.endpoint.engine import EndpointEngine
             from helpers.models.endpoint.sender import HttpSender
-            from helpers.models.keys import find_key
+            from helpers.study.api_keys import find_key
 
         if cluster := self._connect():
             from helpers.models.cluster import ClusterSender
@@ -81,10 +82,3 @@ class Engines:
 
             self._cluster = Cluster(self._scheduler)
         return self._cluster
-
-
-def load_local(spec: ModelSpec) -> Engine:
-    require_extra("local", f'Running "{spec.name}"')
-    from helpers.models.local import load_engine
-
-    return load_engine(spec)

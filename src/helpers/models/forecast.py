@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from helpers.model_spec import ModelSpec
 from helpers.models.budget import dollars
 from helpers.models.calls import Call, Completion
 from helpers.models.prices import USUAL_OUTPUT_TOKENS, Tariff, input_tokens
+from helpers.study.model_spec import ModelSpec
 
 
 @dataclass

@@ -1,9 +1,9 @@
 """Refusing media that a model cannot take, or would drop without a word."""
 
 from helpers.errors import UserError
-from helpers.model_spec import ModelSpec
 from helpers.models.calls import Call
 from helpers.records import Media
+from helpers.study.model_spec import ModelSpec
 
 
 def check_modalities(spec: ModelSpec, call: Call, media: list[Media]) -> None:

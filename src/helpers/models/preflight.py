@@ -4,10 +4,10 @@ import sys
 from datetime import date
 
 from helpers.errors import UserError
-from helpers.model_spec import ModelSpec
-from helpers.models.keys import find_key
 from helpers.models.prices import Tariff
 from helpers.study import Study
+from helpers.study.api_keys import find_key
+from helpers.study.model_spec import ModelSpec
 
 
 def retirement(spec: ModelSpec) -> str:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from helpers.model_spec import ModelSpec
 from helpers.models.calls import Call
+from helpers.study.model_spec import ModelSpec
 
 AUDIO_TOKENS = 600  # twenty seconds of speech; a clip may not be made yet, so it is not measured
 USUAL_OUTPUT_TOKENS = 500

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
-from helpers.model_spec import ModelSpec
 from helpers.models.budget import Budget
 from helpers.models.calls import Call, Completion, call_key, call_keys
 from helpers.models.engines import Engines
@@ -17,10 +16,11 @@ from helpers.models.forecast import Forecast
 from helpers.models.modalities import check_modalities
 from helpers.models.preflight import check_endpoint, retirement
 from helpers.models.progress import Progress
-from helpers.models.run_context import run_name
 from helpers.models.store import Store
 from helpers.records import media_in
 from helpers.study import Study
+from helpers.study.model_spec import ModelSpec
+from helpers.study.run_context import run_name
 from helpers.workspace import DATA, Workspace
 
 if TYPE_CHECKING:

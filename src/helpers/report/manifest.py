@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from helpers.handover import Handover
 from helpers.report.latex import numbers_tex
 from helpers.report.provenance import describe_benchmarks, describe_study
+from helpers.study.handover import Handover
 from helpers.workspace import Workspace
 
 FORMAT = 1

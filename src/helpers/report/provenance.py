@@ -8,9 +8,9 @@ from typing import Any
 
 import pyarrow.parquet as pq
 
-from helpers.handover import Handover
 from helpers.records import Benchmark, file_digest
 from helpers.study import load_study
+from helpers.study.handover import Handover
 from helpers.workspace import DATA, find_study
 
 _REPLY = ["benchmark", "model", "origin", "id", "condition", "repeat", "turn", "response"]

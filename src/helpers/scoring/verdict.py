@@ -30,6 +30,8 @@ class Verdict(NamedTuple):
     chosen: str = ""  # the option picked, by its letter in the item's own order
     lenient: bool = False  # right under the lenient rules, which only phrases have
     span: tuple[int, int] = (0, 0)  # where in the response the answer was read
+    rule: str = ""  # the name of the rule that read it
+    strict: bool = False  # right under the explicit rules alone
 
 
 def score_reply(item: Item, reply: Reply) -> Verdict:

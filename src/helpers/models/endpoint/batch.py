@@ -13,7 +13,6 @@ from typing import IO, Any
 import orjson
 
 from helpers.errors import UserError
-from helpers.model_spec import ModelSpec
 from helpers.models.budget import Budget
 from helpers.models.calls import Call, Completion, Deliver
 from helpers.models.endpoint.batch_api import BatchApi
@@ -21,6 +20,7 @@ from helpers.models.endpoint.faults import Fault, classify
 from helpers.models.endpoint.request import Settings, body_for, settings_for
 from helpers.models.endpoint.response import error_in, read_reply
 from helpers.models.prices import Tariff
+from helpers.study.model_spec import ModelSpec
 
 MOST_REQUESTS, MOST_BYTES = 50_000, 190_000_000
 FIRST_POLL, LONGEST_POLL = 0.25, 60

@@ -10,11 +10,11 @@ import httpx2
 import openai
 
 from helpers.errors import UserError
-from helpers.model_spec import ModelSpec
-from helpers.models.endpoint.client import open_client
 from helpers.models.endpoint.faults import Fault, classify
 from helpers.models.endpoint.response import parse
-from helpers.models.keys import find_key, without_key
+from helpers.study.api_keys import find_key, without_key
+from helpers.study.endpoint_client import open_client
+from helpers.study.model_spec import ModelSpec
 
 FIRST_WAIT = 0.5
 T = TypeVar("T")

@@ -5,7 +5,6 @@ import random
 import sys
 from collections.abc import Callable, Iterator, Sequence
 
-from helpers.model_spec import ModelSpec
 from helpers.models.budget import Budget
 from helpers.models.calls import Call, Completion, Deliver
 from helpers.models.endpoint.faults import Fault
@@ -15,6 +14,7 @@ from helpers.models.event_loop import run_in_thread
 from helpers.models.modalities import lacks
 from helpers.models.prices import Tariff
 from helpers.records import media_in
+from helpers.study.model_spec import ModelSpec
 
 FIRST_WAIT = {"rate_limit": 1.0, "passing": 0.25, "unreachable": 0.25}  # seconds; doubles each try
 LONGEST_BACKOFF = 60

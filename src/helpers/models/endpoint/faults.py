@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from typing import Any, Literal
 
-from helpers.model_spec import ModelSpec
 from helpers.models.endpoint.request import TOKEN_LIMITS
-from helpers.models.keys import needs_key
+from helpers.study.api_keys import needs_key
+from helpers.study.model_spec import ModelSpec
 
 Kind = Literal[
     "passing",  # worth another try

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from helpers.model_spec import ModelSpec
 from helpers.models.calls import Call
 from helpers.models.prices import input_tokens
 from helpers.records import Media
+from helpers.study.model_spec import ModelSpec
 
 TOKEN_LIMITS = ("max_tokens", "max_completion_tokens")
 _SCHEMA = {

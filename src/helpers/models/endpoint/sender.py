@@ -8,15 +8,15 @@ import httpx2
 import openai
 import orjson
 
-from helpers.model_spec import ModelSpec
 from helpers.models.calls import Call, Completion
-from helpers.models.endpoint.client import open_async_client
 from helpers.models.endpoint.faults import Fault, classify
 from helpers.models.endpoint.request import TOKEN_LIMITS, body_for, settings_for
 from helpers.models.endpoint.response import error_in, parse, read_reply
-from helpers.models.keys import without_key
 from helpers.models.prices import Tariff
 from helpers.records import media_in
+from helpers.study.api_keys import without_key
+from helpers.study.endpoint_client import open_async_client
+from helpers.study.model_spec import ModelSpec
 
 
 class Sender(Protocol):

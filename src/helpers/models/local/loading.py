@@ -10,9 +10,9 @@ import transformers
 from transformers.models.auto import modeling_auto
 
 from helpers.errors import UserError
-from helpers.model_spec import ModelSpec
 from helpers.models.calls import Call
 from helpers.records import media_in
+from helpers.study.model_spec import ModelSpec
 
 DEFAULT_MAX_TOKENS = 512
 

@@ -2,7 +2,7 @@
 
 import re
 
-from helpers.english_numbers import SMALL, TENS, value_of
+from helpers.media.english_numbers import SMALL, TENS, value_of
 
 _PARTS = "half third fourth fifth sixth seventh eighth ninth tenth"
 _BELOW = {word: at for at, word in enumerate(_PARTS.split(), 2)} | {"halve": 2, "quarter": 4}

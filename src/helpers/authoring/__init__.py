@@ -1,0 +1,1 @@
+"""Making a benchmark: generators, curation and tri-modal items."""

@@ -1,0 +1,53 @@
+"""Rebus puzzles of our own. A picture and its caption come from one scene, so they agree."""
+
+import json
+import random
+from functools import partial
+from pathlib import Path
+
+import yaml
+
+from helpers.authoring.generators.rebus.scenes import Scene, caption, icon_name, leaves
+from helpers.benchmarks.catalogue.rebus import SKILLS, worked_examples
+from helpers.errors import UserError
+from helpers.records import Benchmark, Item, Media
+from helpers.workspace import DATA
+
+CREDIT = "Built in: model-written puzzles with model-labelled skills"
+STYLE = 1  # part of each picture's key: raise it when the same scene is drawn differently
+
+
+def generate(*, seed: int = 0, size: int | None = None) -> Benchmark:
+    """`size` of the puzzles (by default all), in an order drawn with `seed`."""
+    text = (DATA / "builtin" / "rebus" / "puzzles.yaml").read_text(encoding="utf-8")
+    puzzles = yaml.load(text, yaml.BaseLoader)  # all is text: "NO" and "4" are things to draw
+    if size is not None and size > len(puzzles):
+        raise UserError(
+            f"There are {len(puzzles)} built-in rebuses, so `size` cannot be {size}. "
+            "Lower it or leave it out."
+        )
+    items = [_item(f"rebus-{number:03}", *row) for number, row in enumerate(puzzles, 1)]
+    random.Random(seed).shuffle(items)
+    return Benchmark(
+        "builtin-rebus", items[:size], CREDIT, worked_examples(), extras={"skill_names": SKILLS}
+    )
+
+
+def _item(id_: str, answer: str, skills: str, scene: Scene) -> Item:
+    seeing = {"IR" if icon_name(leaf) else "TR" for leaf in leaves(scene)}
+    recipe = json.dumps(["rebus", STYLE, scene])
+    return Item(
+        id=id_,
+        answer=answer,
+        kind="phrase",
+        task="rebus",
+        image=Media.derived("image", f"built-in {id_}", recipe, partial(_write, scene)),
+        caption=caption(scene),
+        skills=tuple(sorted(seeing | set(skills.split()))),
+    )
+
+
+def _write(scene: Scene, path: Path) -> None:
+    from helpers.authoring.generators.rebus.puzzle_drawing import picture
+
+    picture(scene).save(path)

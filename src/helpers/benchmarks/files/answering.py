@@ -1,0 +1,55 @@
+"""Tying an answer, a model's or a person's, to the item that it answers."""
+
+import re
+from collections import defaultdict
+from difflib import get_close_matches
+from itertools import islice
+
+from helpers.benchmarks.files.rows import Row, brief, folded
+from helpers.records import LETTERS, Benchmark, Item
+
+_INDEX = re.compile(r"\A\s*(\d)\s*\Z|<answer>\s*(\d)\s*</answer>\s*\Z")
+
+
+class ItemFinder:
+    def __init__(self, benchmark: Benchmark) -> None:
+        self._benchmark = benchmark
+        self._by_id = {item.id: item for item in benchmark.items}
+        self._alike: dict[str, list[Item]] = defaultdict(list)
+
+    def find(self, row: Row) -> Item:
+        """A spreadsheet saves the id 007 as 7 or 7.0, which will do if only one item fits."""
+        id_ = row.values.get("id")
+        if type(id_) is str and (item := self._by_id.get(id_)):
+            return item
+        if item := self._by_id.get(id_ := row.text("id")):
+            return item
+        if not self._alike:
+            for item in self._benchmark.items:
+                self._alike[_loosely(item.id)].append(item)
+        if len(alike := self._alike.get(_loosely(id_), [])) == 1:
+            self._by_id[id_] = alike[0]
+            return alike[0]
+        if not id_:
+            raise row.problem("the id is empty. Give the item's id, or remove the row.")
+        ids = [item.id for item in islice(self._benchmark.items, 5000)]
+        near = [item.id for item in alike] or get_close_matches(id_[:100], ids, n=2) or ids[:2]
+        raise row.problem(
+            f'"{self._benchmark.name}" has no item with the id "{brief(id_)}" (it has '
+            f"{' and '.join(near)}). Correct the id, add the item, or remove the row."
+        )
+
+
+def _loosely(id_: str) -> str:
+    return re.sub(r"^0*(\d+?)(\.0+)?$", r"\1", folded(id_))
+
+
+def index_as_letter(response: str, item: Item, base: int) -> str:
+    """Where the items file counts its options, a reply that is such a number counts them too."""
+    if not (found := _INDEX.search(response)):
+        return response
+    group = 1 if found[1] else 2
+    position = int(found[group]) - base
+    if found[group] in item.options or not 0 <= position < len(item.options):
+        return response
+    return response[: found.start(group)] + LETTERS[position] + response[found.end(group) :]

@@ -1,0 +1,121 @@
+"""Which of a file's columns is which of ours, and which row names them."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any
+
+from helpers.benchmarks.files import limits
+from helpers.errors import UserError, suggest
+
+ROW_NUMBER = "row number"  # `columns: {id: row number}`, for a file without ids
+
+
+def plain_name(heading: object) -> str:
+    """ "Human Accuracy (%)" and "humanAccuracy" are both human_accuracy."""
+    text = unicodedata.normalize("NFKC", str(heading)).strip()
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", text).casefold()
+    return re.sub(r"[\W_]+", "_", words).strip("_") or text
+
+
+@lru_cache(4096)
+def _squeezed(heading: object) -> str:
+    return plain_name(heading).replace("_", "")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The columns of one kind of file.
+
+    Each has its synonyms, in one string. Those after a "|" have other meanings too, and count
+    only where the file has nothing better.
+    """
+
+    what: str
+    synonyms: Mapping[str, str]
+    required: Sequence[str]
+    chosen: Mapping[str, str] = field(default_factory=dict)  # the study's `columns`
+
+    def choosing(self, columns: Mapping[str, str]) -> "Layout":
+        for ours in columns:
+            if ours not in self.synonyms and ours not in tuple("ABCDEFGHIJ"):
+                raise UserError(
+                    f'`columns` maps our name to the file\'s, and {self.what} have no "{ours}". '
+                    + suggest(ours, self.synonyms)
+                )
+        return replace(self, chosen=columns)
+
+    def fit(self, cells: Sequence[Any]) -> int:
+        """How much these cells look like a header."""
+        found = {_squeezed(cell) for cell in cells if isinstance(cell, str) and len(cell) < 200}
+        return sum(
+            2 if ours in self.required else 1
+            for ours, others in self.synonyms.items()
+            if found
+            & {*map(_squeezed, [self.chosen.get(ours, ours), ours, *others.split()])} - {"|"}
+        )
+
+    def names(self, headings: Sequence[str], place: str) -> list[str]:
+        """Our name for each heading. One that is not ours keeps its own, in plain form."""
+        free = {at: _squeezed(heading) for at, heading in enumerate(headings) if heading}
+        names = [plain_name(heading) for heading in headings]
+
+        def claim(ours: str, spellings: Sequence[str]) -> bool:
+            wanted = {_squeezed(spelling) for spelling in spellings}
+            found = [at for at, name in free.items() if name in wanted]
+            if len(found) > 1:
+                first, second = (headings[at] for at in found[:2])
+                raise UserError(
+                    f'{place}: both "{first}" and "{second}" could be the column {ours}. '
+                    f"Rename one, or choose with `columns: {{{ours}: {first}}}`."
+                )
+            for at in found:
+                names[at] = ours.casefold()
+                del free[at]
+            return bool(found)
+
+        for ours, theirs in self.chosen.items():
+            if theirs in headings and (at := headings.index(theirs)) in free:
+                names[at] = ours.casefold()
+                del free[at]
+            elif theirs != ROW_NUMBER and not claim(ours, [theirs]):
+                raise UserError(
+                    f'{place}: there is no column "{theirs}". {suggest(theirs, headings)}'
+                )
+        wanting = [ours for ours in self.synonyms if ours not in self.chosen]
+        wanting = [ours for ours in wanting if not claim(ours, [ours])]
+        wanting = [o for o in wanting if not claim(o, self.synonyms[o].partition("|")[0].split())]
+        for ours in wanting:
+            any(claim(ours, [weak]) for weak in self.synonyms[ours].partition("|")[2].split())
+        for at in free:  # a column that `columns` has displaced
+            if names[at] in self.synonyms:
+                names[at] += "_in_file"
+        return names
+
+    def require(self, names: Sequence[str], headings: Sequence[str], place: str) -> None:
+        for ours in self.required:
+            if ours not in names and ours not in self.chosen:
+                shown = ", ".join(heading[:30] for heading in headings[:12] if heading)
+                raise UserError(
+                    f'{place}: there is no column "{ours}" (found: {shown}). The columns of '
+                    f"{self.what} include {', '.join(self.required)}: add it, or name yours with "
+                    f"`columns: {{{ours}: YOUR_COLUMN}}`."
+                )
+
+
+def find_header(rows: Sequence[Sequence[Any]], layout: Layout | None) -> tuple[int, int]:
+    """The header's position among the opening rows, and how well it fits."""
+    if layout:
+        fits = [layout.fit(row[: limits.COLUMNS]) for row in rows]
+        if max(fits, default=0) > 1:
+            return fits.index(max(fits)), limits.COLUMNS + max(fits)
+    # A title or a row of group names has fewer cells filled than the rows below it.
+    filled = [
+        0 if str(row[0] if row else "").startswith("# ") else sum(cell != "" for cell in row)
+        for row in rows
+    ]
+    widest = max(filled, default=0)
+    enough = max(1, widest - 1 if widest > 3 else widest)  # the corner is often left blank
+    return next(((at, n) for at, n in enumerate(filled) if n >= enough), (0, 0))

@@ -1,0 +1,83 @@
+"""The columns of each kind of file, with the other names that people give them."""
+
+from helpers.benchmarks.files.columns import Layout
+from helpers.records import Kind, MediaKind
+
+_ID = (
+    "item_id question_id problem_id sample_id puzzle_id example_id qid 编号 题号 "
+    "| uid pid doc_id task_id item no nr number index idx # 序号"
+)
+
+# Columns that go to `Item.extras`.
+EXTRA_TEXTS: tuple[str, ...] = ("original_question",)
+EXTRA_MEDIA: dict[str, MediaKind] = {"clean_image": "image", "human_audio": "audio"}
+
+ITEMS = Layout(
+    "items",
+    {
+        "id": _ID,
+        "answer": "correct_answer gold gold_answer ground_truth answer_key correct_option target "
+        "final_answer expected_answer reference_answer 答案 正确答案 "
+        "| answers label gold_label key solution expected reference correct answer_index",
+        "question": "question_text 问题 题目 | problem query prompt stem input puzzle text 题干",
+        "context": "passage 材料 | text premises premise",
+        "options": "choices answer_choices answer_options 选项",
+        "kind": "",
+        "image": "image_path image_file picture img 图片 | decoded_image",
+        "audio": "audio_path audio_file sound 音频",
+        "caption": "image_caption image_description",
+        "transcript": "transcription audio_transcript",
+        "skills": "| skill",
+        "human_accuracy": "human_acc human_accuracy_rate human_pass_rate human_rate 正确率 "
+        "| pass_rate passing_rate human_score",
+        "human_n": "n_humans human_count n_people",
+        "reasoning": "| explanation rationale solution 解析",
+        # What `write_items` adds.
+        **dict.fromkeys(["prompt_task", "numbered", "groups", "extras", "media_keys"], ""),
+        "metadata": "",
+        **dict.fromkeys([*EXTRA_TEXTS, *EXTRA_MEDIA], ""),
+    },
+    required=["answer"],
+)
+
+RESPONSES = Layout(
+    "responses",
+    {
+        "id": _ID,
+        "model": "model_name model_id llm 模型 | engine",
+        "response": "reply model_response model_output completion generation 回复 回答 "
+        "| output raw_response prediction model_answer pred answer text content",
+        "condition": "| setting ablation",
+        "repeat": "repetition | trial epoch",
+        "turn": "",
+        "finish_reason": "stop_reason",
+        "error": "error_message",
+        "reasoning": "reasoning_content thinking",
+        "prompt": "",
+        "published": "is_correct",
+        "input_tokens": "prompt_tokens",
+        "output_tokens": "completion_tokens",
+    },
+    required=["id", "response"],
+)
+
+HUMANS = Layout(
+    "human answers",
+    {
+        "id": _ID,
+        "person": "participant participant_id person_id annotator annotator_id worker_id rater "
+        "被试 | subject_id worker user name subject model",
+        "response": "reply human_answer 回答 | choice guess answer",
+        "count": "votes | n",
+        "correct": "is_correct",
+    },
+    required=["id"],
+)
+
+KINDS: dict[str, Kind | None] = {
+    **dict.fromkeys(["choice", "multiple choice", "multi choice", "mc", "mcq"], "choice"),
+    **dict.fromkeys(["phrase", "text", "word"], "phrase"),
+    **dict.fromkeys(["math", "maths", "number", "numeric"], "math"),
+    **dict.fromkeys(["open", "open ended", "free form"], None),
+}
+REASONING_TYPES = ("deductive", "inductive", "abductive", "analogical")

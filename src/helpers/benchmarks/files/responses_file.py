@@ -1,0 +1,175 @@
+"""A responses file: replies that were collected elsewhere."""
+
+import json
+from array import array
+from collections.abc import Iterable
+from typing import Any
+
+from helpers.benchmarks.files.answering import ItemFinder, index_as_letter
+from helpers.benchmarks.files.layouts import RESPONSES
+from helpers.benchmarks.files.logs import log_responses
+from helpers.benchmarks.files.number_columns import DECIMAL_COMMA, EITHER, with_point
+from helpers.benchmarks.files.rows import Row, brief, folded
+from helpers.benchmarks.files.table_file import each_row
+from helpers.records import LETTERS, Benchmark, Item, Reply
+from helpers.study import ResponsesSpec
+from helpers.study.garbage import collector_paused
+
+Run = tuple[str, str, int, int]  # model, condition, repeat, turn
+
+_DETAILS = frozenset(RESPONSES.synonyms) - {
+    "id",
+    "model",
+    "response",
+    "condition",
+    "repeat",
+    "turn",
+}
+_FINISHES = dict.fromkeys(["max_tokens", "max_output_tokens", "model_length"], "length")
+_SHORT, _SHARED = 40, 100_000
+
+
+def read_responses(spec: ResponsesSpec, benchmark: Benchmark) -> list[Reply]:
+    """One reply a row, in order. An empty response is a reply that says nothing."""
+    rows = log_responses(spec.path) or each_row(spec.path, RESPONSES, spec)
+    with collector_paused():
+        replies = _replies(rows, spec, benchmark)
+    # Our first turn is 0.
+    if replies and replies[0].turn and min(reply.turn for reply in replies) == 1:
+        for reply in replies:
+            reply.turn -= 1
+    return replies
+
+
+def _replies(rows: Iterable[Row], spec: ResponsesSpec, benchmark: Benchmark) -> list[Reply]:
+    find, name, base = (
+        ItemFinder(benchmark).find,
+        benchmark.name,
+        benchmark.extras.get("index_base"),
+    )
+    answered: dict[Run, set[str]] = {}
+    for known in benchmark.published:
+        answered.setdefault(_run_of(known), set()).add(known.id)
+    spellings = {folded(model): model for model, *_ in answered}
+    runs: dict[tuple[Any, ...], tuple[Run, set[str]]] = {}  # by the cells, which repeat a lot
+    texts: dict[str, str] = {}  # one copy of each short response
+    replies: list[Reply] = []
+    numbers, with_commas = array("L"), []
+    for row in rows:
+        item, cell = find(row), row.values.get
+        cells = (cell("model"), cell("condition"), cell("repeat"), cell("turn"))
+        try:
+            run, ids = runs[cells]
+        except (KeyError, TypeError):
+            run = _run(row, spec, spellings)
+            ids = answered.setdefault(run, set())
+            runs[cells] = run, ids
+        if item.id in ids:
+            earlier = (
+                n
+                for r, n in zip(replies, numbers, strict=True)
+                if r.id == item.id and _run_of(r) == run
+            )
+            raise _repeated(row, item, run, next(earlier, 0))
+        ids.add(item.id)
+        if type(text := cell("response")) is not str:
+            text = _response(row)
+        if "\r" in text and not row.source.typed:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if len(text) < _SHORT and len(texts) < _SHARED:
+            text = texts.setdefault(text, text)
+        reply = Reply(name, item.id, run[0], text, run[1], run[2], run[3])
+        if not _DETAILS.isdisjoint(row.values):
+            _add_details(reply, row, item)
+        if base is not None and (lettered := index_as_letter(text, item, base)) != text:
+            reply.response, reply.notes = lettered, f"its option number, from {base}, made a letter"
+        if row.source.semicolons and "," in text[:_SHORT] and "," not in item.answer:
+            with_commas.append(reply)
+        replies.append(reply)
+        numbers.append(row.number if isinstance(row.number, int) else 0)
+    if any(DECIMAL_COMMA.fullmatch(reply.response) for reply in with_commas):
+        for reply in with_commas:
+            if DECIMAL_COMMA.fullmatch(reply.response) or EITHER.fullmatch(reply.response):
+                reply.response, reply.notes = (
+                    with_point(reply.response),
+                    "decimal comma made a point",
+                )
+    return replies
+
+
+def _run_of(reply: Reply) -> Run:
+    return reply.model, reply.condition, reply.repeat, reply.turn
+
+
+def _run(row: Row, spec: ResponsesSpec, spellings: dict[str, str]) -> Run:
+    if not (model := spec.model or row.text("model")):
+        raise row.problem(
+            'no model is named. Fill in a column "model", or name it for all rows with `model:`.'
+        )
+    condition = spec.condition or row.text("condition")
+    condition = "base" if folded(condition) in ("", "base") else condition
+    for what, key, name in [("model", "", model), ("condition", "\0", condition)]:
+        if (other := spellings.setdefault(key + folded(name), name)) != name:
+            raise row.problem(
+                f'the {what} "{brief(name)}" is also spelt "{brief(other)}". Use one spelling, '
+                "or names that differ more."
+            )
+    return model, condition, row.whole("repeat") or 0, row.whole("turn") or 0
+
+
+def _repeated(row: Row, item: Item, run: Run, earlier: int) -> Exception:
+    where = f"{row.source.name} {earlier}" if earlier else "an earlier file"
+    return row.problem(
+        f'duplicate response of "{run[0]}" to the id "{brief(item.id)}" under {run[1]}: {where} '
+        'has one too. Remove one, or tell them apart by "repeat", "condition" or "model".'
+    )
+
+
+def _response(row: Row) -> str:
+    if "response" not in row.values and not _error(row):
+        raise row.problem(
+            'the row ends before its "response". If the model said nothing, leave the cell empty; '
+            'if a reply has line breaks, put it in "quotes".'
+        )
+    value = row.values.get("response")
+    if isinstance(value, dict):  # a reply in JSON, saved as it was parsed
+        return json.dumps(value, ensure_ascii=False, default=str)
+    if isinstance(value, list) and len(value) == 1:
+        value = value[0]
+    return row.as_text(value, "response")
+
+
+def _error(row: Row) -> str:
+    if isinstance(error := row.values.get("error"), dict | list):
+        return json.dumps(error, ensure_ascii=False, default=str) if error else ""
+    is_fine = row.is_blank("error") or row.text("error").casefold() in ("false", "0", "no", "ok")
+    return "" if is_fine else row.text("error")
+
+
+def _add_details(reply: Reply, row: Row, item: Item) -> None:
+    values = row.values
+    if values.get("finish_reason"):
+        finish = row.text("finish_reason").casefold()
+        reply.finish_reason = _FINISHES.get(finish, finish)
+    if values.get("error"):
+        reply.error = _error(row)
+    if values.get("reasoning"):
+        reply.reasoning = row.exact("reasoning")
+    if prompt := values.get("prompt"):
+        reply.prompt = json.dumps(_messages(prompt), ensure_ascii=False)
+    if "published" in values:
+        reply.published = row.truth("published")
+    if "input_tokens" in values or "output_tokens" in values:
+        reply.input_tokens, reply.output_tokens = map(row.whole, ["input_tokens", "output_tokens"])
+    shown = tuple(values.get("shown options", ()))  # only logs have it
+    if shown != item.options and shown and sorted(shown) == sorted(item.options):
+        right = [item.option(letter) for letter in item.answer.split("/")]
+        reply.options = shown
+        reply.answer = "/".join(at for at, o in zip(LETTERS, shown, strict=False) if o in right)
+
+
+def _messages(prompt: Any) -> list[tuple[str, list[str]]]:
+    """A text or a list of chat messages, as `Reply.prompt` holds them."""
+    turns = prompt if isinstance(prompt, list) else [prompt]
+    chat = [turn if isinstance(turn, dict) else {"content": turn} for turn in turns]
+    return [(str(turn.get("role", "user")), [str(turn.get("content", ""))]) for turn in chat]

@@ -1,0 +1,137 @@
+"""What earlier notebooks made of a study, as long frames."""
+
+import json
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from helpers.errors import UserError, suggest
+from helpers.records import Benchmark, Item, Media, Message, Messages
+from helpers.report.style import ModelColours
+from helpers.study import Study
+from helpers.study.handover import Handover
+
+Names = str | Collection[str] | None
+
+_ITEM_COLUMNS = {
+    **dict.fromkeys(["benchmark", "id", "kind", "question", "context", "answer"], "str"),
+    "n_options": "int64",
+    "skills": "object",
+    "has_image": "bool",
+    "has_audio": "bool",
+    "human_accuracy": "float64",
+    "human_n": "float64",
+}
+
+
+class Results:
+    """`benchmarks` and `models` narrow what it gives to those named."""
+
+    def __init__(
+        self, study: Study, build: Handover, benchmarks: Names = None, models: Names = None
+    ) -> None:
+        self.study, self.build = study, build
+        self._only: dict[str, list[str]] = {}
+        if benchmarks:
+            self._narrow("benchmark", benchmarks, [spec.name for spec in study.benchmarks])
+        if models:
+            self._narrow("model", models, build.load("models.json"))
+
+    def _narrow(self, column: str, names: str | Collection[str], known: list[str]) -> None:
+        self._only[column] = [names] if isinstance(names, str) else list(names)
+        for name in self._only[column]:
+            if name not in known:
+                raise UserError(f'The study has no {column} "{name}". {suggest(name, known)}')
+
+    def _narrowed(self, frame: pd.DataFrame) -> pd.DataFrame:
+        for column in self._only.keys() & set(frame):
+            frame = frame[frame[column].isin(self._only[column])]
+        return frame
+
+    @cached_property
+    def benchmarks(self) -> dict[str, Benchmark]:
+        """The benchmarks that could be had. Their imported replies are in `replies()`."""
+        loaded = self.build.load("benchmarks.pickle")
+        return {
+            name: loaded[name] for name in loaded if name in self._only.get("benchmark", loaded)
+        }
+
+    def item(self, benchmark: str, id: str) -> Item:
+        return self._items[benchmark, id]
+
+    @cached_property
+    def _items(self) -> dict[tuple[str, str], Item]:
+        return {(name, item.id): item for name, b in self.benchmarks.items() for item in b.items}
+
+    def items(self) -> pd.DataFrame:
+        """One row an item."""
+        rows = [
+            (
+                name,
+                i.id,
+                i.kind,
+                i.question,
+                i.context,
+                i.answer,
+                len(i.options),
+                i.skills,
+                bool(i.image),
+                bool(i.audio),
+                i.human_accuracy,
+                i.human_n,
+            )
+            for (name, _), i in self._items.items()
+        ]
+        return pd.DataFrame(rows, columns=list(_ITEM_COLUMNS)).astype(_ITEM_COLUMNS)
+
+    def groups(self) -> pd.DataFrame:
+        """One row for each group that an item is in: benchmark, id, grouping, group.
+
+        The groupings are the item's own, "skill" (an item may have several) and "options".
+        """
+        rows = [
+            (name, item.id, grouping, group)
+            for (name, _), item in self._items.items()
+            for grouping, group in [
+                *item.groups.items(),
+                *(("skill", skill) for skill in item.skills),
+                ("options", str(len(item.options) or "none")),
+            ]
+            if group != ""
+        ]
+        return pd.DataFrame(
+            rows, columns=["benchmark", "id", "grouping", "group"], dtype="str"
+        ).drop_duplicates()
+
+    def replies(self, columns: Sequence[str] | None = None) -> pd.DataFrame:
+        """One row a reply, with the fields of `Reply`. Its index is that of `scores()`."""
+        return self.build.load("replies.parquet", columns).rename_axis("reply")
+
+    def scores(self, *, all_turns: bool = False) -> pd.DataFrame:
+        """One row a reply; of a conversation with retries only the last, unless `all_turns`."""
+        scores = self._narrowed(self.build.load("scores.parquet"))
+        return scores if all_turns else scores[scores["final"]]
+
+    def humans(self) -> pd.DataFrame:
+        """People's answers: benchmark, id, person, response, count, chosen, correct, lenient."""
+        return self._narrowed(self.build.load("humans.parquet"))
+
+    def messages(self, prompt: str) -> Messages:
+        """A reply's `prompt` with its images and sounds. Imported replies may have none."""
+
+        def part(value: Any) -> str | Media:
+            return value if isinstance(value, str) else self._media[next(iter(value.values()))]
+
+        return tuple(
+            Message(role, tuple(map(part, parts))) for role, parts in json.loads(prompt or "[]")
+        )
+
+    @cached_property
+    def _media(self) -> dict[str, Media]:
+        return dict(self.build.load("media.pickle"))
+
+    @cached_property
+    def colours(self) -> ModelColours:
+        return ModelColours(self.build.load("models.json"))

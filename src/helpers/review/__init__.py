@@ -1,0 +1,1 @@
+"""Reading failures: labels, failure patterns and widgets."""

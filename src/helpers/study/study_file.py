@@ -1,0 +1,226 @@
+"""The study file: which benchmarks, models and conditions, checked before anything runs."""
+
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+import yaml
+from pydantic import (
+    Field,
+    ValidationError,
+    field_validator,
+)
+
+from helpers.errors import UserError, suggest
+from helpers.study.entry import Entry, StudyPath
+from helpers.study.exhibit_spec import ExhibitSpec, Venue
+from helpers.study.file_specs import BenchmarkSpec, HumansSpec, ResponsesSpec
+from helpers.study.model_spec import ModelSpec
+from helpers.workspace import DATA, find_study
+
+
+class Run(Entry):
+    """Every listed model on every listed benchmark under every listed condition."""
+
+    benchmarks: list[str]
+    models: list[str]
+    conditions: list[str] = ["base"]
+    repeats: int = Field(1, gt=0)
+    limit: int | None = Field(None, gt=0)  # only each benchmark's first items
+
+
+class RetrievalSpec(Entry):
+    benchmark: str
+    model: str
+    revision: str | None = None
+
+
+class ScreeningSpec(Entry):
+    benchmark: str
+    screener: str
+
+
+class Study(Entry):
+    title: str | None = None
+    include: list[str] = []
+    benchmarks: list[BenchmarkSpec] = []
+    models: list[ModelSpec] = []
+    responses: list[ResponsesSpec] = []
+    humans: list[HumansSpec] = []
+    conditions: list[str] = ["base"]
+    repeats: int = Field(1, gt=0)
+    runs: list[Run] | None = None
+    prompts: StudyPath | None = None
+    interval: Literal["wilson", "bootstrap"] = "wilson"
+    use_recordings: bool = True
+    scorer: str | None = None  # for benchmarks that name none
+    baseline: str = "base"  # what conditions are compared with
+
+    # Models of the study in a supporting role.
+    judge: list[str] = []  # gives a second verdict on phrases
+    grader: str | None = None  # the second stage of grading maths
+    judged: list[str] = []  # the benchmarks for judge and grader; all, if none is named
+    captioner: str | None = None
+    tagger: str | None = None
+    error_labeller: str | None = None
+
+    retrieval: list[RetrievalSpec] = []
+    screening: list[ScreeningSpec] = []
+    tables: list[StudyPath] = []  # a reviewer's own result tables, to be audited
+
+    names: dict[str, str] = {}  # how a model, benchmark, condition or group is printed
+    venue: Venue = "acl"
+    paper: list[ExhibitSpec] = []  # chosen from the data if there are none
+
+    budget_usd: float | None = Field(None, ge=0)
+    scheduler: str | None = None
+
+    @field_validator("conditions", "judge", "judged", "include", "tables", mode="before")
+    @classmethod
+    def _one_or_many(cls, value: Any) -> Any:
+        return [value] if isinstance(value, str) else value
+
+    @field_validator("benchmarks", mode="before")
+    @classmethod
+    def _named_benchmarks(cls, entries: Any) -> Any:
+        return [{"name": entry} if isinstance(entry, str) else entry for entry in _listed(entries)]
+
+    @field_validator("models", mode="before")
+    @classmethod
+    def _catalogue_models(cls, entries: Any) -> Any:
+        return [_with_catalogue(entry) for entry in _listed(entries)]
+
+    def model(self, name: str) -> ModelSpec:
+        for spec in self.models:
+            if spec.name == name:
+                return spec
+        known = [spec.name for spec in self.models]
+        raise UserError(f'"{name}" is not among the study\'s models. {suggest(name, known)}')
+
+    def all_runs(self) -> list[Run]:
+        """The `runs` given, or else one run of everything. Listeners and embedders sit it out."""
+        if self.runs is not None:
+            return self.runs
+        answering = [m.name for m in self.models if "text" in (m.modalities or ["text"])]
+        names = [spec.name for spec in self.benchmarks]
+        run = Run(
+            benchmarks=names, models=answering, conditions=self.conditions, repeats=self.repeats
+        )
+        return [run]
+
+
+def _listed(entries: Any) -> list[Any]:
+    if entries is None:
+        return []
+    return entries if isinstance(entries, list) else [entries]
+
+
+def _with_catalogue(entry: Any) -> Any:
+    """Fill a model's entry from data/models.yaml, found by its `model` or else its `name`."""
+    entry = {"name": entry} if isinstance(entry, str) else entry
+    if not isinstance(entry, dict) or not (
+        wanted := str(entry.get("model") or entry.get("name") or "")
+    ):
+        return entry
+    catalogue = yaml.safe_load((DATA / "models.yaml").read_text(encoding="utf-8"))
+    if wanted in catalogue and "base_url" not in entry:
+        own = {key: value for key, value in entry.items() if key != "model"}
+        return {"name": wanted, **catalogue[wanted], **own}
+    if set(entry) == {"name"} and "/" not in wanted:
+        raise ValueError(f'the catalogue has no model "{wanted}". {suggest(wanted, catalogue)}')
+    return {"name": wanted, "model": wanted, **entry}
+
+
+def load_study(path: Path, _including: tuple[Path, ...] = ()) -> Study:
+    if path in _including:
+        raise UserError(f"{path.name} includes itself")
+    try:
+        study = Study.model_validate(_read_yaml(path), context={"folder": path.parent})
+    except ValidationError as error:
+        # A misspelt key also makes the right one missing: name the cause, not its effect.
+        first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+        raise UserError(f"{path.name}: {_explain(first)}") from None
+    study.runs = study.all_runs()
+    for name in study.include:
+        _merge(study, load_study(find_study(name, path.parent), (*_including, path)))
+    try:
+        _check_names(study)
+    except UserError as error:
+        raise UserError(f"{path.name}: {error}") from None
+    return study
+
+
+class _Loader(yaml.SafeLoader):
+    """Refuses a repeated key, which YAML would settle by dropping the first without a word."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    raise yaml.MarkedYAMLError(
+                        None, None, f'"{key.value}" is given twice', key.start_mark
+                    )
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+def _read_yaml(path: Path) -> dict[str, Any]:
+    try:
+        content = yaml.load(path.read_bytes(), _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = f" line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise UserError(f"{path.name}{line}: not valid YAML: {error.problem}") from None
+    except (yaml.YAMLError, RecursionError):
+        raise UserError(f"{path.name}: not readable as YAML. Save it as UTF-8 text.") from None
+    if not isinstance(content, dict):
+        raise UserError(
+            f"{path.name}: a study is a list of keys such as `benchmarks:` and `models:`"
+        )
+    return content
+
+
+def _explain(problem: Any) -> str:
+    *parents, last = problem["loc"]
+    place = " ".join(f"entry {part + 1}" if isinstance(part, int) else part for part in parents)
+    place = f" in {place}" if place else ""
+    if problem["type"] == "extra_forbidden":
+        owner = get_args(Study.model_fields[parents[0]].annotation)[0] if parents else Study
+        owner = next(iter(get_args(owner)), owner)  # through `list[...] | None`
+        return f'unknown key "{last}"{place}. {suggest(str(last), owner.model_fields)}'
+    if problem["type"] == "missing":
+        return f'"{last}" is missing{place}'
+    subject = f"entry {last + 1}" if isinstance(last, int) else f'"{last}"'
+    return f"{subject}{place}: {problem['msg'].removeprefix('Value error, ')}"
+
+
+def _merge(study: Study, part: Study) -> None:
+    """Add an included study's lists, and those of its settings that the includer leaves unset."""
+    for key in sorted(part.model_fields_set - {"include", "title", "conditions", "repeats"}):
+        ours, theirs = getattr(study, key), getattr(part, key)
+        if isinstance(ours, list):
+            setattr(study, key, ours + [entry for entry in theirs if entry not in ours])
+        elif isinstance(ours, dict):
+            setattr(study, key, theirs | ours)
+        elif key not in study.model_fields_set:
+            setattr(study, key, theirs)
+
+
+def _check_names(study: Study) -> None:
+    benchmarks = [spec.name for spec in study.benchmarks]
+    if not benchmarks and not study.tables:
+        raise UserError("the study names no benchmark. Add `benchmarks:`.")
+    for what, names in [("benchmark", benchmarks), ("model", [m.name for m in study.models])]:
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise UserError(f'two different {what} entries are named "{twice[0]}". Rename one.')
+    tied = [*study.responses, *study.humans, *study.retrieval, *study.screening]
+    used = [getattr(entry, "benchmark", "") for entry in tied]
+    for name in used + study.judged + [name for run in study.all_runs() for name in run.benchmarks]:
+        if name not in benchmarks:
+            raise UserError(
+                f'"{name}" is not among the study\'s benchmarks. {suggest(name, benchmarks)}'
+            )
+    roles = [*study.judge, study.grader, study.captioner, study.tagger, study.error_labeller]
+    roles += [spec.transcriber for spec in study.models]
+    for role in roles + [name for run in study.all_runs() for name in run.models]:
+        if role is not None:
+            study.model(role)

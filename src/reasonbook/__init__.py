@@ -1,0 +1,1 @@
+"""From a reasoning benchmark to a paper."""
