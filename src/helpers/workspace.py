@@ -10,6 +10,12 @@ INSTALLED = (_PACKAGE / "_bundled").is_dir()
 # A wheel carries notebooks/ and data/ inside the package; a checkout has them at its root.
 BUNDLED = _PACKAGE / "_bundled" if INSTALLED else _PACKAGE.parents[1]
 DATA = BUNDLED / "data"
+DECLARED: set[Path] = set()
+
+
+def declare_input(path: str | Path) -> None:
+    """Say that a file or folder is about to be read, so that a change to it is built again."""
+    DECLARED.add(Path(path).absolute())
 
 
 @dataclass(frozen=True)
