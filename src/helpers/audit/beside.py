@@ -7,18 +7,7 @@ import pandas as pd
 from helpers.audit.printed_tables import Paper
 
 _METRICS = {"R@1": "r_at_1", "R@5": "r_at_5", "P@1": "p_at_1", "MRR": "mrr", "NDCG": "ndcg"}
-_COLUMNS = [
-    "paper",
-    "table",
-    "benchmark",
-    "model",
-    "measure",
-    "n",
-    "published",
-    "ours",
-    "low",
-    "high",
-]
+_PLACE = ["paper", "table", "benchmark", "model", "measure"]
 
 
 def beside_ours(
@@ -49,7 +38,7 @@ def beside_ours(
             if abs(n - cell.n) <= (0 if cell.exact_n else 0.02 * cell.n):
                 place = (paper.name, cell.table, paper.benchmark)
                 rows.append((*place, name, measure, n, cell.value / 100, *ours))
-    return pd.DataFrame(rows, columns=_COLUMNS)
+    return pd.DataFrame(rows, columns=[*_PLACE, "n", "published", "ours", "low", "high"])
 
 
 def _plain(model: str) -> str:

@@ -7,19 +7,18 @@ from typing import Literal
 
 import pandas as pd
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field, ValidationError
 
 from helpers.audit.printed_cells import Cell, read_cells
 from helpers.benchmarks.files.rows import Row, Source
 from helpers.benchmarks.files.table_file import read_rows
 from helpers.errors import UserError, suggest
+from helpers.study.entry import Entry
 
 _NUMBERS = ["value", "slack", "n", "correct", "low", "high", "bound_slack", "change"]
 
 
-class Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
-
+class Table(Entry):
     name: str
     title: str = ""
     note: str = ""
@@ -38,9 +37,7 @@ class Table(BaseModel):
     models: dict[str, str] = {}  # a row -> our name for its model, where they differ
 
 
-class Paper(BaseModel):
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
-
+class Paper(Entry):
     name: str
     citation: str = ""
     note: str = ""

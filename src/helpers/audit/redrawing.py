@@ -1,17 +1,12 @@
 """Published tables as figures. Their marks are hollow or grey, unlike anything measured here."""
 
 from collections.abc import Sequence
-from functools import cache
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
-from matplotlib.path import Path
-from matplotlib.textpath import TextPath
-from matplotlib.transforms import Affine2D
 
 from helpers.report import plots
 from helpers.report.style import COLUMN, GREY, INK, MARKERS, PAGE
@@ -107,13 +102,9 @@ def _grid(cells: pd.DataFrame, ax: Axes) -> None:
     values = cells.pivot(index="row", columns="column", values="value")
     values = values.loc[cells["row"].unique(), cells["column"].unique()].to_numpy()
     ax.pcolormesh(values, cmap="Greys", vmin=0, vmax=250, edgecolors="white", linewidth=0.5)
-    # As outlines in one collection: hundreds of separate texts would take seconds to lay out.
-    filled = np.argwhere(~np.isnan(values))
-    numbers = [_outline(f"{values[*at]:.1f}".replace("100.0", "100")) for at in filled]
-    in_points = Affine2D().scale(1 / 72) + ax.figure.dpi_scale_trans
-    marks = PathCollection(numbers, offsets=filled[:, ::-1] + 0.5, offset_transform=ax.transData)
-    marks.set(transform=in_points, facecolor=INK, linewidth=0)
-    ax.add_collection(marks, autolim=False)
+    for row, column in np.argwhere(~np.isnan(values)):
+        number = f"{values[row, column]:.1f}".replace("100.0", "100")
+        ax.text(column + 0.5, row + 0.5, number, size=6, ha="center", va="center", in_layout=False)
     ax.set_yticks(np.arange(len(values)) + 0.5, _labels(cells, "row"))
     ax.set_xticks(
         np.arange(values.shape[1]) + 0.5,
@@ -125,15 +116,3 @@ def _grid(cells: pd.DataFrame, ax: Axes) -> None:
     ax.set(ylim=(len(values), 0), xlabel=_axis_label(cells))
     ax.tick_params(axis="x", length=0)
     ax.spines[:].set_visible(False)
-
-
-def _outline(number: str) -> Path:
-    """Centred on the origin, in points."""
-    edges = np.cumsum([0, *(1.9 if char == "." else 3.8 for char in number)])
-    shifts = [Affine2D().translate(edge - edges[-1] / 2, -2.2) for edge in edges]
-    return Path.make_compound_path(*map(Path.transformed, map(_glyph, number), shifts))
-
-
-@cache
-def _glyph(char: str) -> Path:
-    return TextPath((0, 0), char, size=6)

@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import bdtr, betaincinv, gammaln
+from scipy.stats import binom, fisher_exact
+from statsmodels.stats.proportion import proportion_confint
 
 from helpers.audit.arithmetic import TINY, findings, of_items, place_of
-from helpers.stats import holm, wilson
-from helpers.stats.intervals import Z
+from helpers.stats import holm
 
+_USUAL = {"wilson": "wilson", "clopper-pearson": "beta", "wald": "normal"}
+_USUAL |= {"agresti-coull": "agresti_coull", "jeffreys": "jeffreys"}
 _BOOTSTRAP_ITEMS = 2  # a percentile from a few thousand draws is off by about this many items
 WITHIN, BEYOND, DEPENDS = "within noise", "beyond noise", "needs the replies"
 
@@ -50,36 +52,16 @@ def _methods(cell: Any) -> list[str]:
 
     found = [method for method, ends in usual_intervals(k, n).items() if fits(ends, slack)]
     loosely = slack + (100 * _BOOTSTRAP_ITEMS / n if n >= 100 else 0)
-    percentiles = np.searchsorted(bdtr(np.arange(n + 1), n, k / n), [0.025, 0.975]) / n
-    resampled = fits(percentiles, loosely)
+    resampled = fits(binom.ppf([0.025, 0.975], n, k / n) / n, loosely)
     return found + ["bootstrap"] * (resampled and (not found or cell.stated_method == "bootstrap"))
 
 
 def usual_intervals(k: int, n: int) -> dict[str, Any]:
-    """As statsmodels' `proportion_confint`, whose import takes longer than the whole audit."""
-
-    def normal(share: float, size: float) -> Any:
-        return np.clip(share + np.array([-Z, Z]) * np.sqrt(share * (1 - share) / size), 0, 1)
-
-    return {
-        "wilson": wilson(k, n),
-        "clopper-pearson": (
-            betaincinv(k, n - k + 1, 0.025) if k else 0.0,
-            betaincinv(k + 1, n - k, 0.975) if k < n else 1.0,
-        ),
-        "wald": normal(k / n, n),
-        "agresti-coull": normal((k + Z**2 / 2) / (n + Z**2), n + Z**2),
-        "jeffreys": betaincinv(k + 0.5, n - k + 0.5, [0.025, 0.975]),
-    }
+    return {name: proportion_confint(k, n, method=method) for name, method in _USUAL.items()}
 
 
 def fisher_p(first: int, second: int, n: int) -> float:
-    """Fisher's two-sided exact test for two counts out of n each, where it is symmetric."""
-    total = first + second
-    k = np.arange(max(0, total - n), min(n, total) + 1)
-    logs = -sum(gammaln(cell + 1) for cell in (k, n - k, total - k, n - total + k))
-    chances = np.exp(logs - np.max(logs))
-    return min(1.0, float(2 * chances[k <= min(first, second)].sum() / chances.sum()))
+    return float(fisher_exact([[first, n - first], [second, n - second]]).pvalue)
 
 
 def gains(cells: pd.DataFrame) -> pd.DataFrame:

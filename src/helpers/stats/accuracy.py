@@ -5,7 +5,7 @@ from typing import Literal
 
 import pandas as pd
 
-from helpers.stats.intervals import bootstrap_mean, effective_size, wilson
+from helpers.stats.intervals import pooled
 
 MEASURES = ["n", "correct", "accuracy", "low", "high", "items", "left_out", "chance"]
 
@@ -41,12 +41,7 @@ def accuracy(
         right, trials, _, chance = group[group[:, 1] > 0].T
         if not (n := trials.sum()):
             continue
-        share = right.sum() / n
-        if interval == "bootstrap":
-            low, high = bootstrap_mean(right, trials)
-        else:
-            size = effective_size(right, trials)
-            low, high = map(float, wilson(share * size, size))
+        share, low, high = pooled(right, trials, interval).values()
         left_out = int(group[:, 2].sum() - n)
         measures = (int(n), int(right.sum()), share, low, high, len(trials), left_out)
         rows.append(

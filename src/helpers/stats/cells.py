@@ -1,12 +1,9 @@
 """Cells: one row for each model and item, with how many of its trials were right."""
 
-from typing import Literal
-
-import numpy as np
 import pandas as pd
 
 from helpers.stats.accuracy import verdicts_of
-from helpers.stats.intervals import bootstrap_mean, effective_size, wilson
+from helpers.stats.intervals import pooled as pooled
 
 
 def one_condition(scores: pd.DataFrame, preferred: str = "base") -> pd.DataFrame:
@@ -29,20 +26,6 @@ def cells_of(scores: pd.DataFrame, verdict: str = "correct") -> pd.DataFrame:
         .reset_index()
     )
     return cells.assign(rate=cells["right"] / cells["trials"])
-
-
-def pooled(
-    right: pd.Series, trials: pd.Series, interval: Literal["wilson", "bootstrap"] = "wilson"
-) -> dict[str, float]:
-    """The accuracy, low and high that `accuracy` gives for the replies behind these cells."""
-    hits, tries = np.asarray(right, dtype=float), np.asarray(trials, dtype=float)
-    share = float(hits.sum() / tries.sum())
-    if interval == "bootstrap":
-        low, high = bootstrap_mean(hits, tries)
-    else:
-        size = effective_size(hits, tries)
-        low, high = map(float, wilson(share * size, size))
-    return {"accuracy": share, "low": low, "high": high}
 
 
 def standings(cells: pd.DataFrame) -> pd.DataFrame:

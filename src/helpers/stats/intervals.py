@@ -1,5 +1,7 @@
 """95% intervals for a share, with or without repeats of an item."""
 
+from typing import Literal
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtri, stdtrit
@@ -12,12 +14,11 @@ Floats = NDArray[np.float64]
 
 def wilson(correct: ArrayLike, n: ArrayLike) -> tuple[Floats, Floats]:
     """Works on numbers or arrays. `n` may be fractional, as an effective sample size is."""
-    size = np.asarray(n, dtype=float)
-    share = np.asarray(correct, dtype=float) / size
-    centre = share + Z**2 / (2 * size)
-    reach = Z * np.sqrt(np.maximum(share * (1 - share), 0) / size + Z**2 / (4 * size**2))
-    low, high = (centre - reach) / (1 + Z**2 / size), (centre + reach) / (1 + Z**2 / size)
-    return np.where(share <= 0, 0.0, low), np.where(share >= 1, 1.0, high)
+    from statsmodels.stats.proportion import proportion_confint  # takes a second to import
+
+    hits, size = np.asarray(correct, dtype=float), np.asarray(n, dtype=float)
+    low, high = proportion_confint(hits, size, method="wilson")
+    return np.where(hits <= 0, 0.0, low), np.where(hits >= size, 1.0, high)
 
 
 def effective_size(correct: Floats, trials: Floats) -> float:
@@ -29,6 +30,20 @@ def effective_size(correct: Floats, trials: Floats) -> float:
     variance = items / (items - 1) * np.sum((correct - share * trials) ** 2) / n**2
     size = min(n, share * (1 - share) / variance) if variance else n
     return float(size * (Z / stdtrit(items - 1, 0.975)) ** 2)
+
+
+def pooled(
+    right: ArrayLike, trials: ArrayLike, interval: Literal["wilson", "bootstrap"] = "wilson"
+) -> dict[str, float]:
+    """The accuracy, low and high that `accuracy` gives for the replies behind these cells."""
+    hits, tries = np.asarray(right, dtype=float), np.asarray(trials, dtype=float)
+    share = float(hits.sum() / tries.sum())
+    if interval == "bootstrap":
+        low, high = bootstrap_mean(hits, tries)
+    else:
+        size = effective_size(hits, tries)
+        low, high = map(float, wilson(share * size, size))
+    return {"accuracy": share, "low": low, "high": high}
 
 
 def bootstrap_mean(

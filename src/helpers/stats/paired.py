@@ -34,9 +34,7 @@ def paired_difference(first: ArrayLike, baseline: ArrayLike) -> Difference:
     """`first` minus `baseline`: each holds one verdict, or one mean of repeats, an item."""
     ours, theirs = np.asarray(first, dtype=float), np.asarray(baseline, dtype=float)
     changes, n = ours - theirs, len(ours)
-    # Bonett and Price (2012): one made-up gain and one loss keep small samples honest.
-    centre = changes.sum() / (n + 2)
-    error = np.sqrt(((np.sum(changes**2) + 2) / (n + 2) - centre**2) / (n + 2))
+    centre, error = adjusted_mean(changes)
     return Difference(
         n=n,
         delta=float(changes.mean()),
@@ -49,6 +47,12 @@ def paired_difference(first: ArrayLike, baseline: ArrayLike) -> Difference:
         gained=int(np.sum(changes > 1e-12)),
         lost=int(np.sum(changes < -1e-12)),
     )
+
+
+def adjusted_mean(changes: Floats) -> tuple[float, float]:
+    """With its standard error. Bonett and Price (2012) add one made-up gain and one loss."""
+    centre = changes.sum() / (size := len(changes) + 2)
+    return centre, np.sqrt(((changes @ changes + 2) / size - centre**2) / size)
 
 
 def _sign_flip_p(changes: Floats) -> float:
@@ -72,12 +76,9 @@ def _sign_flip_p(changes: Floats) -> float:
 
 
 def holm(p_values: ArrayLike) -> Floats:
-    """As statsmodels' `multipletests`, which takes a second to import and collects garbage."""
-    p = np.asarray(p_values, dtype=float)
-    order = np.argsort(p, kind="stable")
-    adjusted = np.empty_like(p)
-    adjusted[order] = np.minimum(1, np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)))
-    return adjusted
+    from statsmodels.stats.multitest import multipletests  # takes a second to import
+
+    return np.asarray(multipletests(np.asarray(p_values, dtype=float), method="holm")[1])
 
 
 def against_baseline(

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from scipy.special import gammaln, softmax
+from scipy.stats import hypergeom
 
 from helpers.stats.irt import fit_irt
 
@@ -61,15 +61,10 @@ def against_random(rates: pd.Series, chosen: pd.Index) -> dict[str, float]:
 
     Exact for single verdicts. Repeats earn no credit, which errs on the safe side.
     """
-    size, right = len(chosen), round(rates.sum())
-    wrong = len(rates) - right
-    # The hypergeometric distribution of the hits. scipy.stats takes seconds to import.
-    hits = np.arange(max(0, size - wrong), min(size, right) + 1)
-    table = np.array([hits, right - hits, size - hits, wrong - size + hits])
-    chances = softmax(-gammaln(table + 1).sum(axis=0))
-    low, high = hits[np.searchsorted(chances.cumsum(), [0.025, 0.975])] / size
-    p = min(1, chances[hits <= max(hits[0], np.ceil(rates[chosen].sum() - 1e-9))].sum())
-    return {"random_low": float(low), "random_high": float(high), "p": float(p)}
+    draw = len(rates), round(rates.sum()), len(chosen)
+    low, high = hypergeom.ppf([0.025, 0.975], *draw) / len(chosen)
+    hits = max(np.ceil(rates[chosen].sum() - 1e-9), hypergeom.support(*draw)[0])
+    return {"random_low": low, "random_high": high, "p": hypergeom.cdf(hits, *draw)}
 
 
 def strong_models(standings: pd.DataFrame) -> list[str]:

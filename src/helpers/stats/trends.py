@@ -7,6 +7,7 @@ from scipy.special import ndtr
 from scipy.stats import binomtest, fisher_exact, rankdata
 
 from helpers.stats.intervals import Z, effective_size
+from helpers.stats.paired import adjusted_mean
 
 FEWEST_TO_RANK = 4
 FEWEST_A_SIDE = 8  # items on each side of a turning point
@@ -20,9 +21,7 @@ def mean_gap(first: ArrayLike, second: ArrayLike) -> dict[str, float]:
     Flipping signs would mislead here: ten right answers all beat a rate of 95%, yet prove nothing.
     """
     gaps = np.asarray(first, dtype=float) - np.asarray(second, dtype=float)
-    size = len(gaps) + 2
-    centre = gaps.sum() / size
-    error = np.sqrt(((gaps @ gaps + 2) / size - centre**2) / size)
+    centre, error = adjusted_mean(gaps)
     low, high = np.clip([centre - Z * error, centre + Z * error], -1, 1)
     found = (gaps.mean(), low, high, 2 * ndtr(-abs(centre) / error))
     return dict(zip(["delta", "delta_low", "delta_high", "p"], map(float, found), strict=True))

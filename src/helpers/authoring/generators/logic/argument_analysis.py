@@ -44,15 +44,12 @@ def assumption(w: Writer) -> Draft:
     wrong = [c for c in candidates if not logic.entails([*premises, c], conclusion)]
     options = [("if", (-b, -a) if w.rung > 3 and w.coin() else (a, b)), *wrong]
     meanings = dict(zip(logic.sentences(options, scene, w), options, strict=True))
-    right, *others = meanings
-    return Draft(
+    return Draft.among(
         _argue([*premises, conclusion], scene, w),
         w.say("assumed"),
-        right,
-        others,
+        meanings,
         w.say("gap", a=logic.clause(fact(a), scene, w), b=logic.clause(fact(b), scene, w)),
         formal={"premises": premises, "claim": conclusion},
-        meanings=meanings,
     )
 
 
@@ -61,31 +58,26 @@ def parallel(w: Writer) -> Draft:
     names = w.shuffled(forms)
     scene, other = logic.draw_scene(w), logic.draw_scene(w)
     meanings = {_argue(forms[name], w.shuffled(other), w): forms[name] for name in names}
-    right, *wrong = meanings
-    return Draft(
+    return Draft.among(
         _argue(forms[names[0]], scene, w),
         w.say("parallel"),
-        right,
-        wrong,
+        meanings,
         w.say("same_form", form=w["forms"][names[0]]),
         formal={"argument": forms[names[0]]},
-        meanings=meanings,
     )
 
 
 def method(w: Writer) -> Draft:
     names = w.shuffled(FORMS)
     meanings = {w.say("it", form=w["forms"][name]): name for name in names}
-    right, *wrong = meanings
+    right, *_ = meanings
     argument = FORMS[names[0]]
-    return Draft(
+    return Draft.among(
         _argue(argument, logic.draw_scene(w), w),
         w.say("method"),
-        right,
-        wrong,
+        meanings,
         w.passage(w.say("compare_steps"), right),
         formal={"argument": argument},
-        meanings=meanings,
     )
 
 
@@ -99,16 +91,14 @@ def hypothesis(w: Writer) -> Draft:
     scene = logic.draw_scene(w)
     suspects = [1, *w.shuffled([2, 3, 4])]
     meanings = dict(zip(logic.sentences(map(fact, suspects), scene, w), suspects, strict=True))
-    right, *wrong = meanings
+    right, *_ = meanings
     seen, unseen, between = (logic.clause(s, scene, w) for s in [*observed, fact(5)])
-    return Draft(
+    return Draft.among(
         w.passage(*logic.sentences(rules, scene, w), w.say("observed", a=seen, b=unseen)),
         w.say("accounts", a=seen),
-        right,
-        wrong,
+        meanings,
         w.passage(right, w.say("leads", a=between, b=seen)),
         formal={"premises": rules, "observed": observed},
-        meanings=meanings,
     )
 
 

@@ -49,16 +49,13 @@ def compounds(w: Writer) -> Draft:
     known = [code[part] for part in qualities[:rows] + things[:columns]]
     rivals = [[a, b] for a, b in product(known, known) if a != b and {a, b} != set(spelt(asked))]
     meanings = {"".join(option): option for option in [spelt(asked), *w.shuffled(rivals)]}
-    right, *wrong = meanings
     entries = [w.say("means", a="".join(spelt(pair)), b=gloss(pair)) for pair in w.shuffled(shown)]
-    return Draft(
+    return Draft.among(
         w.passage(w["opening"], *entries),
         w.say("which_word", meaning=gloss(asked)),
-        right,
-        wrong,
+        meanings,
         w.passage(*(w.say("means", a=code[part], b=part) for part in parts(asked))),
         formal={"glosses": [(spelt(p), parts(p)) for p in shown], "asked": parts(asked)},
-        meanings=meanings,
     )
 
 

@@ -68,17 +68,15 @@ def which_case(w: Writer) -> Draft:
         cases[any(all(met[at] == need for at, need in way.items()) for way in shape)].append(met)
     chosen = [cases[fits][0], *(cases[not fits] * 8)[:8]]
     meanings = {w.say("case", clauses=text): values for text, values in map(domain.case, chosen)}
-    right, *wrong = meanings
+    right, *_ = meanings
     term = fill(domain.words["term"], label=term)
     rule = w.say(name, **domain.conditions())
-    return Draft(
+    return Draft.among(
         w.say("definition", noun=domain.words["noun"], term=term, rule=rule),
         w.say("which_is" if fits else "which_is_not", term=term, noun=domain.words["noun"]),
-        right,
-        wrong,
+        meanings,
         w.say("only_fit" if fits else "only_misfit", case=right),
         formal={"shape": name, "tests": domain.tests, "fits": fits},
-        meanings=meanings,
     )
 
 

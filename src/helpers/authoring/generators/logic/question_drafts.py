@@ -26,6 +26,14 @@ class Draft:
     formal: dict[str, Any] = field(default_factory=dict)
     meanings: dict[str, Any] = field(default_factory=dict)
 
+    @classmethod
+    def among(
+        cls, context: str, question: str, meanings: dict[str, Any], why: str, formal: dict[str, Any]
+    ) -> "Draft":
+        """The options are the keys of `meanings`, with the right one first."""
+        right, *wrong = meanings
+        return cls(context, question, right, wrong, why, (), formal, meanings)
+
 
 @dataclass
 class Writer:

@@ -78,15 +78,12 @@ def pattern(w: Writer) -> Draft | None:
     if len(set(past)) < len(past):
         return None
     meanings = {word(case): case for case in [fitting[0], *rivals[:10]]}
-    right, *wrong = meanings
-    return Draft(
+    return Draft.among(
         w.passage(fill(beat["opening"], name=name), *map(word, past)),
         w.say("watch", name=name),
-        right,
-        wrong,
+        meanings,
         w.say("in_common", shared=w.listed([values[at][0] for at in shared])),
         formal={"past": past},
-        meanings=meanings,
     )
 
 

@@ -83,15 +83,13 @@ def conclusion(w: Writer) -> Draft:
     candidates = w.shuffled(_claims(0, last)) + w.shuffled(near)
     wrong = [claim for claim in candidates if not _follows(premises, claim)][:12]
     meanings = {terms.word(claim): claim for claim in [w.rng.choice(valid), *wrong]}
-    right, *others = meanings
-    return Draft(
+    right, *_ = meanings
+    return Draft.among(
         terms.passage(premises),
         w.say("must"),
-        right,
-        others,
+        meanings,
         w.say("by_denial", claim=w.say("quoted", text=right)),
         formal={"premises": premises},
-        meanings=meanings,
     )
 
 
@@ -123,16 +121,14 @@ def missing_premise(w: Writer) -> Draft:
     claim, gap = w.rng.choice(valid), premises.pop(w.rng.randrange(len(premises)))
     wrong = [c for c in w.shuffled(_claims(*gap[1:])) if not _follows([*premises, c], claim)]
     meanings = {terms.word(option): option for option in [gap, *wrong]}
-    right, *others = meanings
+    right, *_ = meanings
     quoted = w.say("quoted", text=terms.word(claim))
-    return Draft(
+    return Draft.among(
         terms.passage(premises),
         w.say("which_premise", claim=quoted),
-        right,
-        others,
+        meanings,
         w.say("by_link", link=w.say("quoted", text=right)),
         formal={"premises": premises, "claim": claim},
-        meanings=meanings,
     )
 
 
