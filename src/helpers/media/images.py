@@ -3,10 +3,9 @@
 import io
 import warnings
 from contextlib import suppress
-from typing import NamedTuple
 
 import numpy as np
-from PIL import ExifTags, Image, ImageCms
+from PIL import ExifTags, Image, ImageCms, ImageOps
 
 from helpers.errors import UserError
 from helpers.records import Media
@@ -14,24 +13,10 @@ from helpers.records import Media
 LONGEST_SIDE = 2048  # providers shrink anything larger themselves
 MOST_PIXELS = 150_000_000
 MOST_BYTES = 3_700_000  # under the smallest provider limit of 5 MB, once in base64
-_UPRIGHT = {  # by EXIF orientation
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
-}
-
-
-class _Decoded(NamedTuple):
-    picture: Image.Image
-    fit_as: str | None  # the file's MIME type, if the file needed no conversion
 
 
 def open_image(media: Media) -> Image.Image:
-    return _decode(media).picture
+    return _decode(media)[0]
 
 
 def check_image(media: Media) -> None:
@@ -53,7 +38,8 @@ def image_bytes(media: Media) -> tuple[str, bytes]:
     return "image/jpeg", buffer.getvalue()
 
 
-def _decode(media: Media) -> _Decoded:
+def _decode(media: Media) -> tuple[Image.Image, str | None]:
+    """The picture, and the file's MIME type if it needed no conversion."""
     path = media.locate()
     too_large = f"{media.name}: the image has over {MOST_PIXELS:,} pixels. Save it smaller."
     try:
@@ -61,7 +47,7 @@ def _decode(media: Media) -> _Decoded:
             if image.width * image.height > MOST_PIXELS:
                 raise UserError(too_large)
             image.load()  # this turns a TIFF upright, and drops its tag
-            turn = _UPRIGHT.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+            orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
             picture = _opaque(_eight_bit(_from_print_colours(image)), media.name)
     except Image.DecompressionBombError:
         raise UserError(too_large) from None
@@ -74,12 +60,12 @@ def _decode(media: Media) -> _Decoded:
         ) from None
     picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Image.Resampling.LANCZOS)
     picture.info = {}  # the file's tags and profile no longer describe these pixels
-    is_plain = image.mode in ("RGB", "L") and not image.has_transparency_data and turn is None
+    is_plain = image.mode in ("RGB", "L") and not image.has_transparency_data
     is_fit = is_plain and image.format in ("PNG", "JPEG") and picture.size == image.size
-    return _Decoded(
-        picture if turn is None else picture.transpose(turn),
-        f"image/{str(image.format).lower()}" if is_fit else None,
-    )
+    if orientation in range(2, 9):
+        picture.getexif()[ExifTags.Base.Orientation] = orientation
+        return ImageOps.exif_transpose(picture), None
+    return picture, f"image/{str(image.format).lower()}" if is_fit else None
 
 
 def _from_print_colours(image: Image.Image) -> Image.Image:

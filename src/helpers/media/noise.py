@@ -49,9 +49,8 @@ def classroom(speech: Samples, rate: int, seed: int) -> tuple[Samples, Samples]:
     spectrum = np.fft.rfft(random.standard_normal(size))
     fan = np.fft.irfft(spectrum / np.sqrt(np.maximum(np.fft.rfftfreq(size, 1 / rate), 50)))[:length]
     noise = _at_unit_power(chatter) + 0.5 * _at_unit_power(fan)
-    return voice, _at_unit_power(noise) * np.sqrt(
-        np.mean(voice**2) / 10 ** (SIGNAL_TO_NOISE_DB / 10)
-    )
+    power = np.mean(voice**2) / 10 ** (SIGNAL_TO_NOISE_DB / 10)
+    return voice, _at_unit_power(noise) * np.sqrt(power)
 
 
 def _at_unit_power(samples: Samples) -> Samples:

@@ -2,8 +2,7 @@
 
 import re
 from decimal import Decimal
-
-import json_repair
+from json import JSONDecoder
 
 from helpers.media.speech import is_chinese
 from helpers.media.spoken_numbers import numbers_in
@@ -15,6 +14,8 @@ _VERDICT = re.compile(
     r"|(no\b|false\b|0\b(?!\.\d)|否|不(?!确定|知道)))",
     re.IGNORECASE,
 )
+# A backslash that opens LaTeX. Left single, \frac would be read as a form feed and "rac".
+_LATEX = re.compile(r'\\(?:(["\\/]|u[\dA-Fa-f]{4}|[bfrt](?![a-z])|n(?!(?:eq?|ot|u|abla)\b)))?')
 
 
 def read_yes_or_no(reply: str) -> bool | None:
@@ -25,13 +26,10 @@ def read_yes_or_no(reply: str) -> bool | None:
 
 def read_parts(reply: str) -> tuple[str, ...] | None:
     """The three parts of a split, or None if the reply has no question."""
-    if "{" not in reply:
-        return None
+    text = _LATEX.sub(lambda found: found[0] if found[1] else "\\\\", reply.partition("{")[2])
     try:
-        content = json_repair.loads(reply[reply.index("{") :])
+        content, _ = JSONDecoder(strict=False).raw_decode("{" + re.sub(r",\s*}", "}", text))
     except (ValueError, RecursionError):
-        return None
-    if not isinstance(content, dict):
         return None
     named = {str(key).lower().strip().split(" ")[0]: value for key, value in content.items()}
     parts = tuple(_text(named.get(part)) for part in PARTS)
@@ -41,38 +39,29 @@ def read_parts(reply: str) -> tuple[str, ...] | None:
 def _text(value: object) -> str:
     if isinstance(value, list):
         return " ".join(filter(None, map(_text, value)))
-    if value is None or isinstance(value, dict):
-        return ""
-    # LaTeX with single backslashes is valid JSON: \frac arrives as a form feed and "rac".
-    escapes = {"\f": r"\f", "\b": r"\b", "\t": r"\t", "\r": r"\r"}
-    text = re.sub(r"[\f\b\t\r](?=[a-z])", lambda found: escapes[found[0]], str(value))
-    return re.sub(r"\n(?=(?:eq?|ot|u|abla)\b)", r"\\n", text).strip()
-
-
-def _numbers(text: str) -> set[Decimal]:
-    return set(numbers_in(text))
+    return "" if value is None or isinstance(value, dict) else str(value).strip()
 
 
 def _in_digits(text: str) -> set[Decimal]:
     """Words such as "one" come and go in any rewording, and an exponent becomes "squared"."""
-    return _numbers(re.sub(r"[^\W\d]+|\^\{?[23]\b", " ", text))
+    return set(numbers_in(re.sub(r"[^\W\d]+|\^\{?[23]\b", " ", text)))
 
 
-def _named(numbers: set[Decimal]) -> str:
-    return ", ".join(map(str, sorted(numbers)))
+def _lacking(text: str, other: str) -> str:
+    return ", ".join(map(str, sorted(_in_digits(text).difference(numbers_in(other)))))
 
 
 def invented_numbers(text: str, source: str) -> str:
-    new = _in_digits(text) - _numbers(source)
-    return f"it brings in {_named(new)}" if new else ""
+    return f"it brings in {new}" if (new := _lacking(text, source)) else ""
 
 
 def changed_facts(text: str, source: str) -> str:
     """Whether a rewording lost or invented a number, or changed the language."""
     if is_chinese(text) != is_chinese(source):
         return "it changes the language"
-    lost = _in_digits(source) - _numbers(text)
-    return f"it loses {_named(lost)}" if lost else invented_numbers(text, source)
+    return (
+        f"it loses {lost}" if (lost := _lacking(source, text)) else invented_numbers(text, source)
+    )
 
 
 def unspeakable(speech: str) -> str:
@@ -92,9 +81,8 @@ def gives_answer_away(speech: str, item: Item) -> str:
     if re.search(r"(?i)\b(answer|correct (option|choice)) is\b|答案", speech):
         return "it speaks of the answer"
     for answer in map(item.option, item.answer.split("/")) if item.options else [item.answer]:
-        values = _in_digits(answer)
-        said = values <= _numbers(speech) and not values <= _numbers(given)
-        if not values and len(answer) > 1:  # one letter only points at a picture
+        said = not _lacking(answer, speech) and bool(_lacking(answer, given))
+        if not _in_digits(answer) and len(answer) > 1:  # one letter only points at a picture
             edge = "" if is_chinese(answer) else r"\b"
             words = re.compile(edge + re.escape(answer.strip("$ .")) + edge, re.IGNORECASE)
             said = bool(words.search(speech) and not words.search(given))

@@ -20,6 +20,10 @@ class Draft:
         self.failed.setdefault(step, why)
 
     @property
+    def original(self) -> str:
+        return f"{self.item.context}\n{self.item.question}".strip()
+
+    @property
     def notes(self) -> str:
         """All that the speech should say, before it is made fluent."""
         return f"{self.descriptive} {self.common}".strip()

@@ -64,18 +64,14 @@ def finish(
                 raise UserError("it has no figure")
             if not (recording or choose_voice):
                 raise UserError("it has no recording")
-            check_image(source.image)
-            if drawing:
-                check_image(drawing)
+            for image in filter(None, [source.image, drawing]):
+                check_image(image)
             if recording:
                 check_audio(recording)
         except UserError as error:
             draft.fail("media", str(error))
             continue
-        extras = {
-            "original_question": f"{source.context}\n{source.question}".strip(),
-            "clean_image": source.image,
-        }
+        extras = {**source.extras, "original_question": draft.original, "clean_image": source.image}
         speech = recording
         if choose_voice:  # a voice that is out of order stops the run: it is no fault of the draft
             check_audio(speech := speak(transcript, choose_voice(transcript)))
@@ -88,7 +84,7 @@ def finish(
                 image=drawing or sketched(source.image),
                 audio=speech,
                 transcript=transcript,
-                extras={**source.extras, **extras},
+                extras=extras,
             )
         )
     return items

@@ -1,9 +1,10 @@
 """The review list: a CSV file of what failed a check, in which the user has the last word."""
 
-import csv
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
+
+import pandas as pd
 
 from helpers.authoring.trimodal.draft import Draft
 from helpers.benchmarks.files.table_file import read_rows
@@ -52,7 +53,8 @@ def update_review(path: Path, drafts: Iterable[Draft]) -> None:
         is_theirs = bool(old) and (
             old["decision"] in (ACCEPT, DROP) or old.get("proposal") != _fingerprint(old)
         )
-        if not draft.failed and not is_theirs and not any(map(old.get, _notes(old))):
+        notes = [text for name, text in old.items() if name == "decision" or name not in COLUMNS]
+        if not (draft.failed or is_theirs or any(notes)):
             entries.pop(id_, None)
             continue
         texts = {"question": draft.question, "transcript": draft.transcript}
@@ -60,29 +62,22 @@ def update_review(path: Path, drafts: Iterable[Draft]) -> None:
             **old,
             "id": id_,
             "failed": "; ".join(f"{step}: {why}" for step, why in draft.failed.items()),
-            "original": f"{draft.item.context}\n{draft.item.question}".strip(),
+            "original": draft.original,
             "answer": draft.item.answer,
             **({} if is_theirs else {**texts, "proposal": _fingerprint(texts)}),
         }
     if not entries:
         path.unlink(missing_ok=True)
         return
-    columns = dict.fromkeys([*COLUMNS, *(name for entry in entries.values() for name in entry)])
+    table = pd.DataFrame(entries.values()).fillna("").map(_guarded)
+    table = table.reindex(columns=[*dict.fromkeys([*COLUMNS, *table])], fill_value="")
     path.parent.mkdir(parents=True, exist_ok=True)
     draft_file = path.with_suffix(".draft")
-    with draft_file.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the mark
-        writer = csv.DictWriter(file, columns, restval="")
-        writer.writeheader()
-        writer.writerows({k: _guarded(v) for k, v in entry.items()} for entry in entries.values())
+    table.to_csv(draft_file, index=False, encoding="utf-8-sig", lineterminator="\r\n")  # for Excel
     try:
         draft_file.replace(path)
     except PermissionError:
         raise UserError(f"{path} is open in another program. Close it and run again.") from None
-
-
-def _notes(entry: Entry) -> list[str]:
-    """The columns that only the user fills: the decision, and any of their own."""
-    return [name for name in entry if name == "decision" or name not in COLUMNS]
 
 
 def _fingerprint(texts: Entry) -> str:

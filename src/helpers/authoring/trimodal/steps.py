@@ -4,7 +4,6 @@ A step that fails is noted on the draft, and later steps still do what they can:
 the draft then has a whole one to correct.
 """
 
-import json
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,9 +18,17 @@ from helpers.media.images import check_image
 from helpers.media.speech import is_chinese
 from helpers.models.inference import ask_about
 from helpers.models.runner import Runner
-from helpers.records import Message, user
+from helpers.records import user
 
-Asks = Sequence[tuple[Draft, Message]]
+Asks = Sequence[tuple[Draft, dict[str, str]]]  # each draft, with the values for its prompt
+# The steps on text alone. The others see the figure, and their prompts are named after them.
+_PROMPTS = {
+    "check_split": "same_question",
+    "common_content": "common",
+    "make_fluent": "fluency",
+    "check_fluent": "same_facts",
+    "check_give_away": "give_away",
+}
 
 
 @dataclass
@@ -37,24 +44,22 @@ class Steps:
     def filter(self, model: str, *, overruled: Collection[str] = ()) -> pd.DataFrame:
         """`overruled` are the ids that the user holds to be suitable, whatever the model says."""
         for draft in self.drafts:
-            if fault := _unusable(draft):
-                draft.fail("filter", fault)
-        asks = [
-            (draft, user(draft.item.image, self._fill("filter", draft)))
-            for draft in self.drafts
-            if "filter" not in draft.failed and draft.item.id not in overruled
-        ]
+            draft.question = draft.original
+            try:
+                if not (draft.item.image and draft.original):
+                    raise UserError("it has no text" if draft.item.image else "it has no figure")
+                check_image(draft.item.image)
+            except UserError as error:
+                draft.fail("filter", str(error))
+        unsure = [d for d in self.drafts if not ("filter" in d.failed or d.item.id in overruled)]
+        asks: Asks = [(draft, {}) for draft in unsure]
         self._expect(True, model, "filter", asks, "the figure is not one for a classroom")
         for draft in self.drafts:
             draft.suitable = "filter" not in draft.failed
-            draft.question = _full_text(draft)
         return self._keep("filter", "suitable")
 
     def split(self, model: str) -> pd.DataFrame:
-        asks = [
-            (draft, user(draft.item.image, self._fill("split", draft, text=_full_text(draft))))
-            for draft in self._suitable
-        ]
+        asks = [(draft, {"text": draft.original}) for draft in self._suitable]
         for draft, reply in self._ask(model, "split", asks):
             if parts := checks.read_parts(reply):
                 draft.descriptive, draft.question = parts[0], " ".join(parts[1:]).strip()
@@ -68,9 +73,8 @@ class Steps:
         asks = []
         for draft in self._suitable:
             draft.captions = []
-            language = "Chinese" if is_chinese(_full_text(draft)) else "English"
-            text = self._fill("caption", draft, language=language, known=draft.descriptive or "-")
-            asks.append((draft, user(draft.item.image, text)))
+            language = "Chinese" if is_chinese(draft.original) else "English"
+            asks.append((draft, {"language": language, "known": draft.descriptive or "-"}))
         for model in models:
             for draft, reply in self._ask(model, "caption", asks):
                 draft.captions.append(reply)
@@ -79,21 +83,17 @@ class Steps:
     def check_split(self, model: str) -> pd.DataFrame:
         asks = []
         for draft in self._suitable:
-            before, after = _full_text(draft), f"{draft.descriptive} {draft.question}".strip()
-            if fault := checks.changed_facts(after, before):
+            after = f"{draft.descriptive} {draft.question}".strip()
+            if fault := checks.changed_facts(after, draft.original):
                 draft.fail("check_split", fault)
-            elif after.split() != before.split():
-                text = self._fill("same_question", draft, first=before, second=after)
-                asks.append((draft, user(text)))
+            elif after.split() != draft.original.split():
+                asks.append((draft, {"first": draft.original, "second": after}))
         self._expect(True, model, "check_split", asks, "it no longer asks the same")
         return self._keep("check_split", "question")
 
     def common_content(self, model: str) -> pd.DataFrame:
-        asks = [
-            (d, user(self._fill("common", d, first=d.captions[0], second=d.captions[1])))
-            for d in self._suitable
-            if len(d.captions) == 2
-        ]
+        captioned = [draft for draft in self._suitable if len(draft.captions) == 2]
+        asks = [(d, {"first": d.captions[0], "second": d.captions[1]}) for d in captioned]
         for draft, reply in self._ask(model, "common_content", asks):
             draft.common = reply
             for caption in draft.captions:
@@ -103,9 +103,7 @@ class Steps:
 
     def make_fluent(self, model: str) -> pd.DataFrame:
         """Also takes out what the text and the captions both say."""
-        asks = [
-            (d, user(self._fill("fluency", d, text=d.notes))) for d in self._suitable if d.notes
-        ]
+        asks = [(draft, {"text": draft.notes}) for draft in self._suitable if draft.notes]
         for draft, reply in self._ask(model, "make_fluent", asks):
             draft.transcript = reply
         return self._keep("make_fluent", "transcript")
@@ -117,8 +115,7 @@ class Steps:
             if fault := checks.unspeakable(speech) or checks.changed_facts(speech, draft.notes):
                 draft.fail("check_fluent", fault)
             elif speech != draft.notes:
-                text = self._fill("same_facts", draft, first=draft.notes, second=speech)
-                asks.append((draft, user(text)))
+                asks.append((draft, {"first": draft.notes, "second": speech}))
         self._expect(True, model, "check_fluent", asks, "it no longer says the same")
         return self._keep("check_fluent", "transcript")
 
@@ -129,8 +126,7 @@ class Steps:
                 draft.fail("check_give_away", fault)
             elif draft.transcript:
                 problem = {"question": draft.question, "answer": checks.answer_in_words(draft.item)}
-                text = self._fill("give_away", draft, speech=draft.transcript, **problem)
-                asks.append((draft, user(text)))
+                asks.append((draft, {"speech": draft.transcript, **problem}))
         self._expect(False, model, "check_give_away", asks, "it gives the answer away")
         return self._keep("check_give_away", "transcript")
 
@@ -138,17 +134,16 @@ class Steps:
     def _suitable(self) -> list[Draft]:
         return [draft for draft in self.drafts if draft.suitable]
 
-    def _fill(self, name: str, draft: Draft, **values: str) -> str:
-        return self.templates.fill(f"trimodal_{name}", draft.item, **values)
-
     def _ask(
         self, model: str, step: str, asks: Asks, *, brief: bool = False
     ) -> Iterator[tuple[Draft, str]]:
         """The replies that hold something. A draft with none, or with half of one, has failed."""
+        prompt, sees = f"trimodal_{_PROMPTS.get(step, step)}", step not in _PROMPTS
+        texts = [(d.item, self.templates.fill(prompt, d.item, **values)) for d, values in asks]
         completions = ask_about(
             self.runner,
             model,
-            [(message,) for _, message in asks],
+            [(user(item.image if sees else None, text),) for item, text in texts],
             purpose=f"trimodal {step}",
             benchmark=self.benchmark,
             ids=[draft.item.id for draft, _ in asks],
@@ -173,32 +168,11 @@ class Steps:
                 draft.fail(step, f"{model} finds that {fault}")
 
     def _keep(self, step: str, *fields: str) -> pd.DataFrame:
+        drafts = self.drafts if step == "filter" else self._suitable
         rows = [
-            {
-                "id": d.item.id,
-                **{f: getattr(d, f) for f in fields},
-                "failed": d.failed.get(step, ""),
-            }
-            for d in (self.drafts if step == "filter" else self._suitable)
+            (d.item.id, *(getattr(d, f) for f in fields), d.failed.get(step, "")) for d in drafts
         ]
-        path = self.folder / "steps" / f"{step}.jsonl"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        lines = (json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
-        path.write_text("".join(lines), encoding="utf-8")
-        return pd.DataFrame(rows, columns=["id", *fields, "failed"])
-
-
-def _full_text(draft: Draft) -> str:
-    return f"{draft.item.context}\n{draft.item.question}".strip()
-
-
-def _unusable(draft: Draft) -> str:
-    if not draft.item.image:
-        return "it has no figure"
-    if not _full_text(draft):
-        return "it has no text"
-    try:
-        check_image(draft.item.image)
-    except UserError as error:
-        return str(error)
-    return ""
+        table = pd.DataFrame(rows, columns=["id", *fields, "failed"])
+        (folder := self.folder / "steps").mkdir(parents=True, exist_ok=True)
+        table.to_json(folder / f"{step}.jsonl", orient="records", lines=True, force_ascii=False)
+        return table
