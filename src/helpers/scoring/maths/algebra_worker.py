@@ -1,7 +1,6 @@
 """The process behind `algebra`: one JSON request a line in, one answer a line out."""
 
 import json
-import re
 import sys
 from typing import Any
 
@@ -10,12 +9,8 @@ from math_verify import LatexExtractionConfig, parse, verify
 
 from helpers.scoring.maths.evaluate import POINTS, variable_at
 
-# Math-Verify takes 2(3) and (2)\frac12 for mixed numbers, and adds them.
-_BESIDE_A_BRACKET = re.compile(r"(?<![_^\d])\d+(?= ?\()|\d\)(?= ?(?:\(|\\frac))")
-
 
 def _parsed(text: str) -> Any:
-    text = _BESIDE_A_BRACKET.sub(r"\g<0>*", text)
     found = parse(
         rf"$\boxed{{{text}}}$",
         [LatexExtractionConfig()],

@@ -29,7 +29,6 @@ _NAME = re.compile(
 )
 _RELATION = re.compile(r"[<>]|\\(?:[lg]eq?|neq?|in|cup|cap|begin|mid|mathbb)(?![a-z])")
 _WORD = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]{4,}|[\u4e00-\u9fff]")
-_AFTER_A_LABEL = re.compile(r"\(\d\) ?\d")  # Math-Verify takes "(1) 20" for 21
 _TOLERANCE = REAL.mpf(10) ** -40
 
 
@@ -247,12 +246,8 @@ def _equal(first: Number, second: Number) -> bool:
 @lru_cache(maxsize=1 << 16)
 def _values(text: str) -> tuple[Number, ...]:
     """As `evaluate`, by whichever path can; empty for what has no value."""
-    if (
-        not text
-        or _WORD.search(text)
-        or _AFTER_A_LABEL.search(text)
-        or any(text.count(a) != text.count(b) for a, b in ("()", "{}"))
-    ):
+    is_balanced = all(text.count(a) == text.count(b) for a, b in ("()", "{}"))
+    if not text or _WORD.search(text) or not is_balanced:
         return ()
     if FAST_PATH:
         try:

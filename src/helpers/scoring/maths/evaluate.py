@@ -18,16 +18,8 @@ _TOKEN = re.compile(
     r"\d+(?:\.\d+)?(?:[eE][-+]?\d{1,3}(?!\d))?|\.\d+|[a-zA-Z]_(?:\w|\{\w+\})|\\[a-zA-Z]+|\S"
 )
 _FUNCTIONS = {
-    "\\sin": REAL.sin,
-    "\\cos": REAL.cos,
-    "\\tan": REAL.tan,
-    "\\cot": REAL.cot,
-    "\\sec": REAL.sec,
-    "\\csc": REAL.csc,
-    "\\ln": REAL.ln,
-    "\\arctan": REAL.atan,
-    "\\arcsin": REAL.asin,
-    "\\arccos": REAL.acos,
+    "\\" + name: getattr(REAL, name.replace("arc", "a"))
+    for name in ("sin", "cos", "tan", "cot", "sec", "csc", "ln", "arcsin", "arccos", "arctan")
 }
 _CONSTANTS = {"\\pi": +REAL.pi, "e": +REAL.e, "i": REAL.mpc(0, 1), "\\infty": REAL.inf}
 _GREEK = {"\\alpha", "\\beta", "\\gamma", "\\theta", "\\phi", "\\lambda"}

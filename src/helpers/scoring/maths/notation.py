@@ -60,7 +60,8 @@ _REWRITES = [
         (r"√\s*(\d+(?:\.\d+)?)", r"\\sqrt{\1}"),
         (r"√", r"\\sqrt "),
         *[(r"\\sqrt ?\(((?:[^()]|\([^()]*\))*)\)", r"\\sqrt{\1}")] * 2,
-        (r"(?<!\(\d)\) ?(?=\d)", ")*"),
+        # Math-Verify takes 2(3) and (2)3 for mixed numbers, and adds them.
+        (r"(?<![_^\d])\d+(?= ?\([-\d\\])|\)(?= ?\d)|\d\)(?= ?(?:\(|\\frac))", r"\g<0>*"),
         (r"[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda raised: f"^{{{raised[0].translate(_RAISED)}}}"),
         (r"[¼-¾⅐-⅞]", _as_fraction),
         (rf"(?<=\d) {{0,3}}({'|'.join(_SCALES)})(?![a-z])", lambda scale: f"*{_SCALES[scale[1]]}"),
