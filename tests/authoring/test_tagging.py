@@ -15,6 +15,13 @@ from helpers.workspace import Workspace
 TYPES = {"d": "deductive", "i": "inductive", "a": "abductive"}
 
 
+@pytest.fixture(autouse=True, scope="module")
+def _few_resamples():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("helpers.review.labels.tag_votes.RESAMPLES", 200)
+        yield
+
+
 def tags(field="reasoning_type", **said):
     """Each labeller's tags for items 0, 1, ...; a space is no tag."""
     rows = [

@@ -26,6 +26,7 @@ from helpers.workspace import Workspace, find_study, find_workspace
 
 DROPS = ("errors", "warnings", "exact", "near")
 PARTS = ("test", "dev", "removed")
+TABLES = ("findings", "labellers", "agreement")
 
 
 @dataclass
@@ -110,12 +111,7 @@ def open_job(
     folder = (
         root / Path(str(out or f"results/curated/{file_name(spec.name)}")).expanduser()
     ).resolve()
-    outputs = [f"{part}.jsonl" for part in PARTS] + [
-        "findings.csv",
-        "labellers.csv",
-        "agreement.csv",
-    ]
-    if spec.path in [folder / name for name in outputs]:
+    if spec.path and spec.path.parent == folder and spec.path.stem in (*PARTS, *TABLES):
         raise UserError(f"{spec.path} would be overwritten. Choose another folder as `out`.")
     workspace = find_workspace(study_path, None, root) if study_path else Workspace(root)
     return Job(load_benchmark(spec, workspace), wanted, root, folder, plan, workspace)

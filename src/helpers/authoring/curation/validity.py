@@ -110,12 +110,8 @@ def _gives_away(item: Item) -> bool:
         return False
     text = f"{item.context} {item.question}".casefold()
     forms = [form.strip().casefold() for form in item.answer.split("/")]
-    return any(
-        len(form.encode()) > 3
-        and form in text
-        and re.search(rf"(?<![a-z]){re.escape(form)}(?![a-z])", text)
-        for form in forms
-    )
+    found = (form for form in forms if len(form.encode()) > 3 and form in text)
+    return any(re.search(rf"(?<![a-z]){re.escape(form)}(?![a-z])", text) for form in found)
 
 
 def _unclosed(item: Item) -> bool:

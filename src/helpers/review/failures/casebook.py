@@ -38,10 +38,8 @@ class Casebook:
         self.unattached = len(kept) - len(self.attached)
 
     def case(self, row: int) -> Case:
-        values = self.replies.iloc[row].to_dict()
-        values = {name: _plain(value) for name, value in values.items()}
-        values["options"] = tuple(values["options"])
-        reply = Reply(**values)
+        values = self.replies.iloc[row].replace({float("nan"): None}).to_dict()
+        reply = Reply(**values | {"options": tuple(values["options"])})
         item = self.book.item(reply.benchmark, reply.id)
         return Case(item, reply, self.scores.iloc[row].to_dict(), self.labels.get(row, []))
 
@@ -58,7 +56,3 @@ class Casebook:
         save_label(self.book.workspace, label)
         others = [other for other in case.labels if other is not self.label_of(row, person)]
         self.labels[row] = others + [label] * label.says_something()
-
-
-def _plain(value: Any) -> Any:
-    return None if isinstance(value, float) and pd.isna(value) else value

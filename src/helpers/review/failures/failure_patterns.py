@@ -34,8 +34,8 @@ def flipped_by_ablation(scores: pd.DataFrame, own: Mapping[str, Mapping[str, str
     With repeats, the verdicts compared are those of most repeats. `own` holds, by benchmark, the
     baselines of conditions that came with its published replies.
     """
-    trials = scores[[*_ITEM, "model", "condition"]].assign(right=verdicts_of(scores, "correct"))
     keys = [*_ITEM, "model", "condition"]
+    trials = scores[keys].assign(right=verdicts_of(scores, "correct"))
     repeats = trials.groupby(keys, sort=False)["right"]
     runs = trials[["benchmark", "condition"]].drop_duplicates()
     baselines = [

@@ -4,9 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
-
-from helpers.stats.intervals import Z
+from statsmodels.stats.inter_rater import cohens_kappa
 
 _COLUMNS = ["model", "other", "n", "failed", "other_failed", "both_failed", "expected", "jaccard"]
 _COLUMNS += ["kappa", "kappa_low", "kappa_high"]
@@ -26,22 +24,13 @@ def failure_overlap(failed: pd.DataFrame) -> pd.DataFrame:
         n, first, second, both = table.sum(), table[1].sum(), table[:, 1].sum(), table[1, 1]
         if not n:
             continue
-        kappa = _kappa(table) if 0 < first < n and 0 < second < n else [np.nan] * 3
+        kappa = np.full(3, np.nan)
+        if 0 < first < n and 0 < second < n:
+            with np.errstate(invalid="ignore"):  # a variance of 0 may come out just under it
+                fit = cohens_kappa(table)
+            kappa = np.nan_to_num([fit.kappa, fit.kappa_low, fit.kappa_upp], nan=fit.kappa)
         either = first + second - both
         jaccard = both / either if either else np.nan
-        rows.append((model, other, n, first, second, both, first * second / n, jaccard, *kappa))
+        counts = (n, first, second, both, first * second / n)
+        rows.append((model, other, *counts, jaccard, *kappa.clip(-1, 1)))
     return pd.DataFrame(rows, columns=_COLUMNS).round(6)
-
-
-def _kappa(table: NDArray[np.intp]) -> list[float]:
-    """With the interval of Fleiss, Cohen and Everitt (1969). As statsmodels' `cohens_kappa`, which
-    takes seconds to import.
-    """
-    shares = table / table.sum()
-    rows, columns = shares.sum(axis=1), shares.sum(axis=0)
-    luck = rows @ columns
-    kappa = (np.trace(shares) - luck) / (1 - luck)
-    influence = np.eye(2) - (1 - kappa) * np.add.outer(columns, rows)
-    spread = np.sum(shares * (influence - np.sum(shares * influence)) ** 2)
-    reach = Z * np.sqrt(spread / table.sum()) / (1 - luck)
-    return [kappa, max(-1.0, kappa - reach), min(1.0, kappa + reach)]

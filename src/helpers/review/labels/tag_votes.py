@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from statsmodels.stats.inter_rater import cohens_kappa
 
 from helpers.errors import UserError
 from helpers.records import Item
@@ -87,27 +88,24 @@ def merge_tags(
 def fleiss_kappa(counts: ArrayLike) -> tuple[float, float, float]:
     """Kappa and its 95% bootstrap interval, from votes by item, question and category.
 
-    Unlike statsmodels' it lets the number of labellers vary by item. With several questions an
-    item, observed and chance agreement are averaged over them. NaN where kappa has no meaning.
+    Fleiss' kappa is Cohen's on the table of all pairs of votes, in which the number of labellers
+    may vary by item. Several questions an item are pooled. NaN where kappa has no meaning.
     """
     table = np.asarray(counts, float)
     table = table[table.sum(axis=2).max(axis=1, initial=0) > 1]
-    if not len(table):
+    if not (np.count_nonzero(table.sum(axis=0), axis=1) > 1).any():  # one label throughout
         return np.nan, np.nan, np.nan
-    voters = table.sum(axis=2, keepdims=True)
-    observed = (table * (table - 1) / (voters * (voters - 1))).sum(axis=2).mean(axis=1)
-    # Items with the same votes are drawn as one kind, which keeps large sets quick.
-    rows = np.column_stack([observed, (table / voters).reshape(len(table), -1)])
-    kinds, sizes = np.unique(rows, axis=0, return_counts=True)
-    drawn = np.random.default_rng(0).multinomial(len(rows), sizes / len(rows), RESAMPLES)
-    means = np.vstack([sizes, drawn]) @ kinds / len(rows)
-    chance = (means[:, 1:] ** 2).sum(axis=1) / table.shape[1]
-    defined = chance < 1 - 1e-12
-    if not defined[0]:  # everyone gave one label throughout
-        return np.nan, np.nan, np.nan
-    kappas = (means[defined, 0] - chance[defined]) / (1 - chance[defined])
-    low, high = np.quantile(kappas, [0.025, 0.975])
-    return round(float(kappas[0]), 6), round(float(low), 6), round(float(high), 6)
+    kinds, sizes = np.unique(table, axis=0, return_counts=True)  # keeps large sets quick
+    pairs = kinds[..., None] * (kinds[..., None, :] - np.eye(table.shape[2]))
+    pairs /= pairs.sum(axis=(2, 3), keepdims=True)
+    drawn = np.random.default_rng(0).multinomial(len(table), sizes / len(table), RESAMPLES)
+    kappas = []
+    for tables in np.tensordot(np.vstack([sizes, drawn]) / len(table), pairs, 1):
+        room = 1 - (tables.sum(axis=2) ** 2).sum(axis=1)  # to agree more than by chance
+        if each := [cohens_kappa(one, return_results=False) for one in tables[room > 1e-12]]:
+            kappas.append(np.average(each, weights=room[room > 1e-12]))
+    kappa, low, high = np.round([kappas[0], *np.quantile(kappas, [0.025, 0.975])], 6).tolist()
+    return kappa, low, high
 
 
 def _verified(controls: pd.DataFrame) -> dict[str, str]:

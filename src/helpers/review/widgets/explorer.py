@@ -162,9 +162,7 @@ class Explorer:
             sign = {"correct": "✓", "wrong": "✗"}.get(score.status, "?")
             sign += "✎" * bool(self.casebook.labels.get(score.Index))
             names = [short(score.id, 20), short(score.model, 20), score.condition]
-            names += [f"r{score.repeat}"] * bool(score.repeat) + [f"t{score.turn}"] * bool(
-                score.turn
-            )
+            names += [f"{tag}{n}" for tag, n in [("r", score.repeat), ("t", score.turn)] if n]
             options.append((f"{sign} {' · '.join(names)}", at))
         with self.form.quietly(), self.listing.hold_sync():
             if tuple(options) != self.listing.options:

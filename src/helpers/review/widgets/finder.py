@@ -6,7 +6,6 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from stringzilla import contains  # five times as fast as `in`
 
 from helpers.review.failures import failure_patterns
 from helpers.review.failures.casebook import Casebook
@@ -50,13 +49,12 @@ class Finder:
         self._item_codes, keys = pd.MultiIndex.from_frame(scores[["benchmark", "id"]]).factorize()
         self._items = [book.item(*key) for key in keys]
         self.choices["skill"] = sorted({skill for item in self._items for skill in item.skills})
-        self._item_texts = [
-            _folded(i.id, i.context, i.question, *i.options, i.answer, i.caption, i.transcript)
-            + _folded("", *i.groups.values())
+        texts = (
+            (i.id, i.context, i.question, i.answer, i.caption, i.transcript, *i.options, *groups)
             for i in self._items
-        ]
-        said = zip(casebook.replies["response"], casebook.replies["reasoning"], strict=True)
-        self._reply_texts = [_folded(*texts) for texts in said]
+            for groups in [i.groups.values()]
+        )
+        self._item_texts = pd.Series(map("\n".join, texts), dtype="str")
         self._with_text = lru_cache(8)(self._search)
 
         last = scores[self._final]
@@ -89,7 +87,7 @@ class Finder:
         if wanted.labels:
             keep &= self._labelled(wanted.labels, wanted.labeller)
         if text := wanted.text.strip():
-            keep &= self._with_text(_folded(text))
+            keep &= self._with_text(text)
         return np.flatnonzero(keep)
 
     def siblings(self, row: int, differing: str) -> Rows:
@@ -116,9 +114,13 @@ class Finder:
     def _of_items(self, marks: list[bool]) -> Mask:
         return np.array(marks, dtype=bool)[self._item_codes]
 
-    def _search(self, needle: bytes) -> Mask:
-        in_reply = np.array([contains(text, needle) for text in self._reply_texts], dtype=bool)
-        return in_reply | self._of_items([contains(text, needle) for text in self._item_texts])
+    def _search(self, text: str) -> Mask:
+        replies = self._casebook.replies
+        item, response, reasoning = (
+            column.str.contains(text, case=False, regex=False).to_numpy(dtype=bool)
+            for column in (self._item_texts, replies["response"], replies["reasoning"])
+        )
+        return np.asarray(item[self._item_codes] | response | reasoning)
 
     def _labelled(self, which: str, me: str) -> Mask:
         casebook, marks = self._casebook, np.zeros_like(self._final)
@@ -128,7 +130,3 @@ class Finder:
             else:
                 marks[row] = bool(casebook.label_of(row, me) if which.endswith("me") else labels)
         return ~marks if which.startswith("not") else marks
-
-
-def _folded(*texts: str) -> bytes:
-    return "\n".join(texts).casefold().encode()
