@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from helpers.conditions import define_conditions
 from helpers.conditions.templates import study_templates
 from helpers.models.asking import Asking
 from helpers.records import Benchmark
@@ -47,6 +48,7 @@ class Book(Results, Chapter, Asking):
             self, load_study(study_path), Handover(workspace.build), benchmarks, models
         )
         Chapter.__init__(self, workspace, notebook, title)
+        define_conditions(self.study)
         self.templates = study_templates(self.study.prompts, workspace)
         if not notebook.startswith("01"):
             self._take_stock()

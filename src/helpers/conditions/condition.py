@@ -1,11 +1,16 @@
 """What a condition is, and what it is told about the run it serves."""
 
+import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from helpers.conditions.templates import Templates
-from helpers.records import Benchmark, Item, Messages
+from helpers.errors import UserError
+from helpers.records import Benchmark, Item, Message, Messages, user
 from helpers.study.model_spec import AnswerFormat
+from helpers.study.plugins import blaming
+from helpers.study.registry import Function, Registry
 
 # Puts one conversation per item to the model that holds a role in the study, such as "captioner".
 # A reply that could not be had is None.
@@ -38,3 +43,45 @@ class Condition:
     # After a wrong reply, up to `retries` times: (item, messages, reply text) -> next messages.
     follow_up: Callable[[Item, Messages, str, Setting], Messages] | None = None
     retries: int = 0
+
+
+CONDITIONS: Registry[Condition] = Registry(
+    "condition",
+    "helpers.conditions.protocol",
+    "helpers.conditions.ablations",
+    "helpers.conditions.modality",
+)
+
+
+def condition(
+    name: str, description: str = "", needs: Sequence[str] = (), **fields: Any
+) -> Callable[[Function], Function]:
+    """Register a function from an item, and the `Setting` if it takes a second, to a prompt.
+
+    Text is sent after the item's media. Messages are sent as they are. `fields` are `Condition`'s.
+    """
+
+    def register(function: Function) -> Function:
+        takes = len(inspect.signature(function).parameters)
+
+        def build(item: Item, setting: Setting) -> Messages:
+            made = function(*(item, setting)[:takes])
+            return (
+                (user(item.image, item.audio, made),) if isinstance(made, str) else _messages(made)
+            )
+
+        wanted = (needs,) if isinstance(needs, str) else tuple(needs)
+        about = description or inspect.getdoc(function) or name
+        CONDITIONS.add(name, Condition(name, about, blaming(function, build), wanted, **fields))
+        return function
+
+    return register
+
+
+def _messages(made: Any) -> Messages:
+    if not isinstance(made, list | tuple) or not made:
+        raise UserError(f"a condition gives text or a list of messages, not {made!r}")
+    return tuple(
+        Message(entry["role"], (entry["content"],)) if isinstance(entry, dict) else entry
+        for entry in ([made] if isinstance(made, Message) else made)
+    )

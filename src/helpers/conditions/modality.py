@@ -4,7 +4,7 @@ of text, image and audio, which Shapley shares need. "base" is all three."""
 from collections.abc import Callable
 from dataclasses import replace
 
-from helpers.conditions.condition import Condition, Setting
+from helpers.conditions.condition import Setting, condition
 from helpers.conditions.prompt import instruction, plain, problem_text, question
 from helpers.media.noise import with_classroom_noise
 from helpers.media.page import as_page
@@ -62,26 +62,28 @@ def _human(item: Item) -> Item:
     return replace(item, audio=item.extras["human_audio"])
 
 
-def _changed(name: str, description: str, needs: str, *changes: Change) -> Condition:
+def _changed(name: str, description: str, needs: str, *changes: Change) -> None:
+    @condition(name, description, needs.split())
     def build(item: Item, setting: Setting) -> Messages:
         for change in changes:
             item = change(item)
         return plain(item, setting)
 
-    return Condition(name, description, build, tuple(needs.split()))
 
-
+@condition("transcript", "The transcript in place of the speech", ["transcript"])
 def transcript(item: Item, setting: Setting) -> Messages:
     """Word for word what a cascade would get from a faultless transcriber."""
     said = setting.templates.fill("transcript_given", item, transcript=item.transcript) + "\n"
     return (user(item.image, said, *question(_no_image(_no_audio(item)), setting).parts),)
 
 
+@condition("all_as_image", "Everything as one image", ["transcript"])
 def all_as_image(item: Item, setting: Setting) -> Messages:
     page = as_page(item.image, f"{item.transcript}\n{problem_text(item, setting)}")
     return (user(page, _pointer(item, setting)),)
 
 
+@condition("all_as_speech", "Everything as speech", ["transcript"])
 def all_as_speech(item: Item, setting: Setting) -> Messages:
     text = spoken_whole(item, setting)
     return (user(speak(text, voice_for(text, QUICK_VOICES)), _pointer(item, setting)),)
@@ -102,30 +104,23 @@ def _pointer(item: Item, setting: Setting) -> str:
     return f"{setting.templates.fill('question', item)}\n{instruction(item, setting)}"
 
 
-CONDITIONS = (
-    _changed("no_audio", "Text and image", "audio", _no_audio),
-    _changed("no_image", "Text and audio", "image", _no_image),
-    _changed("no_text", "Image and audio", "question image audio", _no_text),
-    _changed("text_only", "The text without image or audio", "image", _no_image, _no_audio),
-    _changed("image_only", "The image and the options", "question image", _no_text, _no_audio),
-    _changed("audio_only", "The audio and the options", "question audio", _no_text, _no_image),
-    _changed("options_only", "Nothing but the options", "", _no_text, _no_image, _no_audio),
-    _changed("clean_image", "The clean figure for the hand-drawn one", "clean_image", _clean),
-    _changed("clean_no_audio", "Text and clean figure", "clean_image", _clean, _no_audio),
-    _changed(
-        "original_text", "The full text for the reduced one", "original_question", _original_text
-    ),
-    _changed(
-        "original",
-        "Full text and clean figure, with no audio",
-        "original_question clean_image",
-        _original_text,
-        _clean,
-        _no_audio,
-    ),
-    Condition("transcript", "The transcript in place of the speech", transcript, ("transcript",)),
-    _changed("noisy_audio", "The speech with classroom noise", "audio", _noisy),
-    _changed("human_audio", "A person's recording for the speech", "human_audio", _human),
-    Condition("all_as_image", "Everything as one image", all_as_image, ("transcript",)),
-    Condition("all_as_speech", "Everything as speech", all_as_speech, ("transcript",)),
+_changed("no_audio", "Text and image", "audio", _no_audio)
+_changed("no_image", "Text and audio", "image", _no_image)
+_changed("no_text", "Image and audio", "question image audio", _no_text)
+_changed("text_only", "The text without image or audio", "image", _no_image, _no_audio)
+_changed("image_only", "The image and the options", "question image", _no_text, _no_audio)
+_changed("audio_only", "The audio and the options", "question audio", _no_text, _no_image)
+_changed("options_only", "Nothing but the options", "", _no_text, _no_image, _no_audio)
+_changed("clean_image", "The clean figure for the hand-drawn one", "clean_image", _clean)
+_changed("clean_no_audio", "Text and clean figure", "clean_image", _clean, _no_audio)
+_changed("original_text", "The full text for the reduced one", "original_question", _original_text)
+_changed(
+    "original",
+    "Full text and clean figure, with no audio",
+    "original_question clean_image",
+    _original_text,
+    _clean,
+    _no_audio,
 )
+_changed("noisy_audio", "The speech with classroom noise", "audio", _noisy)
+_changed("human_audio", "A person's recording for the speech", "human_audio", _human)

@@ -18,6 +18,9 @@ from helpers.models.calls import Completion
 
 FORMAT = 1
 _FIELDS = tuple(field.name for field in fields(Completion))
+_DEFAULTS = tuple(field.default for field in fields(Completion))
+_TEXTS = [field.name for field in fields(Completion) if field.type is str]
+_REPEATED = set(_TEXTS) - {"response", "reasoning"}  # one copy of each value is kept
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -55,7 +58,7 @@ class Store:
 
     def add(self, key: str, completion: Completion, **labels: object) -> None:
         """Append one line. An error is kept on file, but never counts as a reply."""
-        for name in ("response", "finish_reason", "reasoning", "error", "notes"):
+        for name in _TEXTS:
             if not (text := getattr(completion, name)).isascii():
                 setattr(completion, name, _SURROGATE.sub("\ufffd", text))  # UTF-8 has no halves
         values = {name: getattr(completion, name) for name in _FIELDS}
@@ -124,18 +127,13 @@ class Store:
         self._read_up_to[path] = offset, number
 
     def _take(self, record: dict[str, Any]) -> None:
-        key, get = record["key"], record.get
-        if get("error"):
+        key = record["key"]
+        if record.get("error"):
             self.failed_before.add(key)
         elif key not in self._found:
-            if not isinstance(response := record["response"], str):
+            if not isinstance(record["response"], str):
                 raise TypeError
-            self._found[key] = Completion(
-                response=response,
-                finish_reason=sys.intern(get("finish_reason", "")),
-                reasoning=get("reasoning", ""),
-                input_tokens=get("input_tokens"),
-                output_tokens=get("output_tokens"),
-                notes=sys.intern(get("notes", "")),
-                cost_usd=get("cost_usd"),
-            )
+            completion = Completion(*map(record.get, _FIELDS, _DEFAULTS))
+            for name in record.keys() & _REPEATED:
+                setattr(completion, name, sys.intern(record[name]))
+            self._found[key] = completion

@@ -10,6 +10,7 @@ import pandas as pd
 from helpers.errors import UserError, suggest
 from helpers.records import Benchmark, Item, Media, Message, Messages
 from helpers.report.style import ModelColours
+from helpers.scoring.scorers import chosen_scorers
 from helpers.study import Study
 from helpers.study.handover import Handover
 
@@ -113,6 +114,18 @@ class Results:
         """One row a reply; of a conversation with retries only the last, unless `all_turns`."""
         scores = self._narrowed(self.build.load("scores.parquet"))
         return scores if all_turns else scores[scores["final"]]
+
+    @cached_property
+    def scorers(self) -> dict[str, str]:
+        """The columns of `scores()` that hold a scorer's verdicts, by the scorer's label."""
+        if (self.build.folder / "scorers.json").is_file():
+            return dict(self.build.load("scorers.json"))
+        return {"rules": "correct"}  # a released copy of 03_scoring writes no such file
+
+    def scorer_of(self, benchmark: str) -> str:
+        """The label of the scorer whose verdicts are in `correct`."""
+        column = chosen_scorers(self.benchmarks, self.study).get(benchmark)
+        return next((label for label, its in self.scorers.items() if its == column), "rules")
 
     def humans(self) -> pd.DataFrame:
         """People's answers: benchmark, id, person, response, count, chosen, correct, lenient."""

@@ -1,51 +1,18 @@
 """Many verdicts at once, as the long frames that the notebooks work on."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 
 import pandas as pd
 
 from helpers.records import Benchmark, Item, Reply
+from helpers.scoring.scorers import SCORERS
 from helpers.scoring.verdict import Verdict, score_reply
+from helpers.study.garbage import collector_paused
 
+Items = Mapping[tuple[str, str], Item]
 TRIAL = ["benchmark", "id", "model", "condition", "repeat"]
-
-
-def score_replies(benchmarks: Mapping[str, Benchmark], replies: Iterable[Reply]) -> pd.DataFrame:
-    """One row a reply, in order. `final` marks the last turn of each conversation."""
-    items = {(name, item.id): item for name, b in benchmarks.items() for item in b.items}
-    names: dict[str, str] = {}  # one copy of each, however many replies there are
-    columns: dict[str, list[object]] = {name: [] for name in _COLUMNS}
-    appenders = [column.append for column in columns.values()]
-    for reply in replies:
-        item = items[reply.benchmark, reply.id]
-        verdict = score_reply(item, reply)
-        key = reply.answer or item.answer
-        row = (
-            names.setdefault(reply.benchmark, reply.benchmark),
-            item.id,
-            names.setdefault(reply.model, reply.model),
-            names.setdefault(reply.condition, reply.condition),
-            reply.repeat,
-            verdict.extracted,
-            verdict.status,
-            verdict.status == "correct",
-            key,
-            verdict.chosen,
-            reply.turn,
-            names.setdefault(reply.origin, reply.origin),
-            _chance(item, reply, key),
-            verdict.lenient,
-            reply.published,
-        )
-        for append, value in zip(appenders, row, strict=True):
-            append(value)
-    scores = pd.DataFrame(
-        {name: pd.Series(columns[name], dtype=kind) for name, kind in _COLUMNS.items()}
-    )
-    last_turn = scores.groupby(TRIAL, sort=False)["turn"].transform("max")
-    return scores.assign(final=scores["turn"] == last_turn).rename_axis("reply")
-
-
+_BATCH = 50_000
 _COLUMNS = {
     "benchmark": "str",
     "id": "str",
@@ -60,14 +27,66 @@ _COLUMNS = {
     "turn": "int32",
     "origin": "str",
     "chance": "float64",
-    "lenient": "int64",
-    "published": "float64",
+    "rule": "str",
+    "cluster": "str",
 }
+_VERDICT_TYPES = {"rules": "int8", "strict": "int8", "lenient": "int64", "published": "float64"}
 
 
-def _chance(item: Item, reply: Reply, key: str) -> float:
-    options = reply.options or item.options
-    return (key.count("/") + 1) / len(options) if options else 0.0
+def score_replies(benchmarks: Mapping[str, Benchmark], replies: Iterable[Reply]) -> pd.DataFrame:
+    """One row a reply, in order, with a column for each scorer. `correct` is that of `rules`.
+
+    `final` marks the last turn of each conversation.
+    """
+    items = {(name, item.id): item for name, b in benchmarks.items() for item in b.items}
+    types = _COLUMNS | {name: _VERDICT_TYPES.get(name, "float64") for name in SCORERS}
+    rows, parts = _rows(items, replies), []
+    with collector_paused():
+        while not parts or len(parts[-1]) == _BATCH:
+            columns = list(zip(*islice(rows, _BATCH), strict=True)) or [()] * len(types)
+            series = (pd.Series(c, dtype=t) for c, t in zip(columns, types.values(), strict=True))
+            parts.append(pd.DataFrame(dict(zip(types, series, strict=True))))
+    scores = pd.concat(parts, ignore_index=True).rename_axis("reply")
+    has_turns = scores["turn"].any()
+    last_turn = scores.groupby(TRIAL, sort=False)["turn"].transform("max") if has_turns else 0
+    scores = scores.assign(final=scores["turn"] == last_turn, scorer="rules")
+    released = [*list(_COLUMNS)[:13], "lenient", "published", "final"]
+    return scores[[*released, *scores.columns.difference(released, sort=False)]]
+
+
+def _rows(items: Items, replies: Iterable[Reply]) -> Iterator[tuple[object, ...]]:
+    scorers = list(SCORERS.items())
+    for reply in replies:
+        item = items[reply.benchmark, reply.id]
+        verdict = score_reply(item, reply)
+        key = reply.answer or item.answer
+        yield (
+            reply.benchmark,
+            item.id,
+            reply.model,
+            reply.condition,
+            reply.repeat,
+            verdict.extracted,
+            verdict.status,
+            verdict.status == "correct",
+            key,
+            verdict.chosen,
+            reply.turn,
+            reply.origin,
+            _chance(len(reply.options or item.options), key),
+            verdict.rule,
+            item.cluster or item.id,
+            *[
+                None if reply.error and name not in _VERDICT_TYPES else score(item, reply, verdict)
+                for name, score in scorers
+            ],
+        )
+
+
+def _chance(options: int, key: str) -> float:
+    if options and "+" in key:  # any set of options but the empty one could have been named
+        return float(1 / (2**options - 1))
+    return (key.count("/") + 1) / options if options else 0.0
 
 
 def score_humans(benchmarks: Mapping[str, Benchmark]) -> pd.DataFrame:
@@ -83,7 +102,9 @@ def score_humans(benchmarks: Mapping[str, Benchmark]) -> pd.DataFrame:
             verdict = seen[case]
             right = verdict.status == "correct" if answer.correct is None else answer.correct
             said = (name, answer.id, answer.person, answer.response, answer.count)
-            rows.append((*said, verdict.chosen, int(right), int(right or verdict.lenient)))
+            lenient = int(right or verdict.lenient)
+            rows.append((*said, verdict.chosen, int(right), lenient, item.cluster or item.id))
     columns = ["benchmark", "id", "person", "response", "count", "chosen", "correct", "lenient"]
+    columns += ["cluster"]
     numbers = dict.fromkeys(["count", "correct", "lenient"], "int64")
     return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(columns, "str") | numbers)

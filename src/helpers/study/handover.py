@@ -2,9 +2,10 @@
 
 import json
 import pickle
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields, replace
-from itertools import chain
+from itertools import chain, repeat
+from operator import attrgetter
 from pathlib import Path
 from typing import IO, Any
 
@@ -17,21 +18,23 @@ from helpers.records import Benchmark, Reply
 
 _BATCH = 20_000
 _FIELDS = [field.name for field in fields(Reply)]
-_TYPES = {
-    **dict.fromkeys(["repeat", "turn", "input_tokens", "output_tokens"], pa.int64()),
-    **dict.fromkeys(["numbered", "published"], pa.bool_()),
-    "cost_usd": pa.float64(),
-    "options": pa.list_(pa.string()),
-}
-_SCHEMA = pa.schema([(name, _TYPES.get(name, pa.large_string())) for name in _FIELDS])
+_TYPES: dict[Any, Any] = {int: pa.int64(), bool: pa.bool_(), float: pa.float64()}
+_TYPES |= {kind | None: arrow for kind, arrow in _TYPES.items()}
+_TYPES |= {tuple[str, ...]: pa.list_(pa.string())}
+_SCHEMA = pa.schema([(f.name, _TYPES.get(f.type, pa.large_string())) for f in fields(Reply)])
 _MADE_BY = {"benchmarks.pickle": "01_data", "data.json": "01_data", "imported.parquet": "01_data"}
 _MADE_BY |= dict.fromkeys(["replies.parquet", "media.pickle", "models.json"], "02_inference")
 
 
-def _values_of(column: pa.Array) -> list[Any]:
-    # Through numpy, strings and full columns convert several times as fast.
-    is_plain = not column.null_count and not pa.types.is_list(column.type)
-    return list(column.to_numpy(zero_copy_only=False).tolist() if is_plain else column.to_pylist())
+def _values_of(column: pa.Array) -> Iterable[Any]:
+    """Most columns hold one value throughout. The rest convert fastest through numpy."""
+    if column.null_count == len(column):
+        return repeat(None, len(column))
+    if pa.types.is_list(column.type):
+        return map(tuple, column.to_pylist()) if len(column.values) else repeat((), len(column))
+    if column.slice(1).equals(column.slice(0, len(column) - 1)):
+        return repeat(column[0].as_py(), len(column))
+    return list(column.to_pylist() if column.null_count else column.to_numpy(False).tolist())
 
 
 class Handover:
@@ -62,7 +65,7 @@ class Handover:
         """Write `replies`, followed by those in the file `then`."""
         slices = (replies[start : start + _BATCH] for start in range(0, len(replies), _BATCH))
         batches = (
-            pa.record_batch([[getattr(reply, f) for reply in part] for f in _FIELDS], _SCHEMA)
+            pa.record_batch([list(map(attrgetter(f), part)) for f in _FIELDS], _SCHEMA)
             for part in slices
         )
         with self._write(name) as file, pq.ParquetWriter(file, _SCHEMA) as writer:
@@ -72,10 +75,7 @@ class Handover:
     def each_reply(self) -> Iterator[Reply]:
         """Every reply in order, a batch in memory at a time."""
         for batch in self._batches("replies.parquet"):
-            for values in zip(*map(_values_of, batch.columns), strict=True):
-                reply = Reply(*values)
-                reply.options = tuple(reply.options)
-                yield reply
+            yield from map(Reply, *map(_values_of, batch.columns))
 
     def _batches(self, name: str) -> Iterator[pa.RecordBatch]:
         with self._read(name) as file:

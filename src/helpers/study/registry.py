@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from helpers.errors import UserError, suggest
 from helpers.records import Benchmark
+from helpers.study.plugins import blaming
 
 if TYPE_CHECKING:
     from helpers.study.file_specs import BenchmarkSpec
@@ -21,11 +22,15 @@ class Registry(Mapping[str, Entry], Generic[Entry]):
     """`shipped` names the modules, or packages of modules, that register reasonbook's own."""
 
     def __init__(self, kind: str, *shipped: str) -> None:
-        self.kind, self._shipped = kind, list(shipped)
+        self.kind, self._shipped = kind, shipped
         self._entries: dict[str, Entry] = {}
 
     def add(self, name: str, entry: Entry) -> None:
+        """A later entry replaces one of its name, so a user's stands in for ours."""
         self._entries[name] = entry
+
+    def discard(self, name: str) -> None:
+        self._entries.pop(name, None)
 
     def find(self, name: str) -> Entry:
         if name not in self:
@@ -33,10 +38,13 @@ class Registry(Mapping[str, Entry], Generic[Entry]):
         return self[name]
 
     def _all(self) -> dict[str, Entry]:
-        while self._shipped:
-            module = import_module(self._shipped.pop(0))
-            for inner in pkgutil.iter_modules(getattr(module, "__path__", [])):
-                import_module(f"{module.__name__}.{inner.name}")
+        if self._shipped:
+            earlier = dict(self._entries)
+            for module in map(import_module, self._shipped):
+                for inner in pkgutil.iter_modules(getattr(module, "__path__", [])):
+                    import_module(f"{module.__name__}.{inner.name}")
+            self._entries |= earlier
+            self._shipped = ()
         return self._entries
 
     def __getitem__(self, name: str) -> Entry:
@@ -68,7 +76,7 @@ def benchmark(name: str, /, **fixed: Any) -> Callable[[Function], Function]:
             made = function(**{key: offered[key] for key in wanted}, **fixed)
             return made if isinstance(made, Benchmark) else Benchmark(name, list(made))
 
-        BENCHMARKS.add(name, load)
+        BENCHMARKS.add(name, blaming(function, load))
         return function
 
     return register

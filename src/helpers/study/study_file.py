@@ -7,7 +7,9 @@ import yaml
 from pydantic import (
     Field,
     ValidationError,
+    ValidationInfo,
     field_validator,
+    model_validator,
 )
 
 from helpers.errors import UserError, suggest
@@ -15,6 +17,7 @@ from helpers.study.entry import Entry, StudyPath
 from helpers.study.exhibit_spec import ExhibitSpec, Venue
 from helpers.study.file_specs import BenchmarkSpec, HumansSpec, ResponsesSpec
 from helpers.study.model_spec import ModelSpec
+from helpers.study.plugins import load_plugin
 from helpers.workspace import DATA, find_study
 
 
@@ -26,6 +29,19 @@ class Run(Entry):
     conditions: list[str] = ["base"]
     repeats: int = Field(1, gt=0)
     limit: int | None = Field(None, gt=0)  # only each benchmark's first items
+
+
+class ConditionSpec(Entry):
+    """A condition of the study's own."""
+
+    name: str = Field(min_length=1)
+    description: str = ""
+    system: str = ""
+    template: StudyPath | None = None
+    drop: list[Literal["image", "audio", "context", "question"]] = []
+    baseline: str | None = None
+
+    _listed_drop = field_validator("drop", mode="before")(lambda value: _listed(value))
 
 
 class RetrievalSpec(Entry):
@@ -42,11 +58,15 @@ class ScreeningSpec(Entry):
 class Study(Entry):
     title: str | None = None
     include: list[str] = []
+    plugins: list[StudyPath] = []
+    inputs: list[StudyPath] | None = None  # all that plug-ins and the user's notebooks read
+    parameters: dict[str, dict[str, Any]] = {}  # by notebook
     benchmarks: list[BenchmarkSpec] = []
     models: list[ModelSpec] = []
     responses: list[ResponsesSpec] = []
     humans: list[HumansSpec] = []
     conditions: list[str] = ["base"]
+    own_conditions: list[ConditionSpec] = []  # those of `conditions` that are not just a name
     repeats: int = Field(1, gt=0)
     runs: list[Run] | None = None
     prompts: StudyPath | None = None
@@ -58,6 +78,7 @@ class Study(Entry):
     # Models of the study in a supporting role.
     judge: list[str] = []  # gives a second verdict on phrases
     grader: str | None = None  # the second stage of grading maths
+    judge_sees_reasoning: bool = False
     judged: list[str] = []  # the benchmarks for judge and grader; all, if none is named
     captioner: str | None = None
     tagger: str | None = None
@@ -74,7 +95,21 @@ class Study(Entry):
     budget_usd: float | None = Field(None, ge=0)
     scheduler: str | None = None
 
-    @field_validator("conditions", "judge", "judged", "include", "tables", mode="before")
+    @model_validator(mode="before")
+    @classmethod
+    def _conditions_by_name(cls, study: Any, info: ValidationInfo) -> Any:
+        if not isinstance(study, dict):
+            return study
+        entries = _listed(study.get("conditions"))
+        if not (own := [entry for entry in entries if isinstance(entry, dict)]):
+            return study
+        names = [e.get("name", "") if isinstance(e, dict) else e for e in entries]
+        own = [_template_in_prompts(entry, study.get("prompts"), info) for entry in own]
+        return study | {"conditions": names, "own_conditions": own}
+
+    @field_validator(
+        "conditions", "judge", "judged", "include", "tables", "plugins", "inputs", mode="before"
+    )
     @classmethod
     def _one_or_many(cls, value: Any) -> Any:
         return [value] if isinstance(value, str) else value
@@ -96,6 +131,9 @@ class Study(Entry):
         known = [spec.name for spec in self.models]
         raise UserError(f'"{name}" is not among the study\'s models. {suggest(name, known)}')
 
+    def scorer_for(self, benchmark: str) -> str | None:
+        return next((b.scorer for b in self.benchmarks if b.name == benchmark), None) or self.scorer
+
     def all_runs(self) -> list[Run]:
         """The `runs` given, or else one run of everything. Listeners and embedders sit it out."""
         if self.runs is not None:
@@ -112,6 +150,14 @@ def _listed(entries: Any) -> list[Any]:
     if entries is None:
         return []
     return entries if isinstance(entries, list) else [entries]
+
+
+def _template_in_prompts(entry: dict[str, Any], prompts: Any, info: ValidationInfo) -> Any:
+    """A condition's template may lie in the `prompts` folder as well as beside the study."""
+    if prompts and "template" in entry and info.context:
+        path = info.context["folder"] / str(prompts) / str(entry["template"])
+        return entry | {"template": path} if path.is_file() else entry
+    return entry
 
 
 def _with_catalogue(entry: Any) -> Any:
@@ -142,6 +188,8 @@ def load_study(path: Path, _including: tuple[Path, ...] = ()) -> Study:
     study.runs = study.all_runs()
     for name in study.include:
         _merge(study, load_study(find_study(name, path.parent), (*_including, path)))
+    for plugin in study.plugins:
+        load_plugin(plugin)
     try:
         _check_names(study)
     except UserError as error:
@@ -182,7 +230,7 @@ def _read_yaml(path: Path) -> dict[str, Any]:
 def _explain(problem: Any) -> str:
     *parents, last = problem["loc"]
     place = " ".join(f"entry {part + 1}" if isinstance(part, int) else part for part in parents)
-    place = f" in {place}" if place else ""
+    place = f" in {place}".replace("own_conditions", "defined conditions") if place else ""
     if problem["type"] == "extra_forbidden":
         owner = get_args(Study.model_fields[parents[0]].annotation)[0] if parents else Study
         owner = next(iter(get_args(owner)), owner)  # through `list[...] | None`
@@ -195,9 +243,12 @@ def _explain(problem: Any) -> str:
 
 def _merge(study: Study, part: Study) -> None:
     """Add an included study's lists, and those of its settings that the includer leaves unset."""
-    for key in sorted(part.model_fields_set - {"include", "title", "conditions", "repeats"}):
+    for spec in part.benchmarks:
+        spec.scorer = part.scorer_for(spec.name)
+    its_own = {"include", "title", "conditions", "repeats", "scorer"}
+    for key in sorted(part.model_fields_set - its_own):
         ours, theirs = getattr(study, key), getattr(part, key)
-        if isinstance(ours, list):
+        if isinstance(ours, list) and theirs is not None:
             setattr(study, key, ours + [entry for entry in theirs if entry not in ours])
         elif isinstance(ours, dict):
             setattr(study, key, theirs | ours)
