@@ -1,5 +1,6 @@
 """Public data: pinned to a commit, checked against a checksum, fetched only when it is read."""
 
+import csv
 import json
 import logging
 import os
@@ -50,6 +51,10 @@ class Source:
         return [
             json.loads(line) for line in self.fetch(path).read_bytes().splitlines() if line.strip()
         ]
+
+    def csv(self, path: str) -> list[dict[str, str]]:
+        with self.fetch(path).open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.DictReader(file))
 
     def fetch_all(self, paths: Iterable[str]) -> list[Path]:
         with ThreadPoolExecutor(8) as pool:

@@ -1,10 +1,9 @@
 """One real item under several conditions, shown in a notebook and never in the report."""
 
-from collections.abc import Collection, Iterator
-from typing import Any
+from collections.abc import Collection
 
 import pandas as pd
-import pyarrow.parquet as pq
+import pyarrow.dataset
 from IPython.display import display
 
 from helpers.book import Book
@@ -25,7 +24,10 @@ def show_specimen(book: Book, scores: pd.DataFrame, conditions: Collection[str])
     rows = rows[(rows[keys] == list(trial)).all(axis=1)].drop_duplicates("condition", keep="last")
     rows = rows.sort_index()
     show_item(book.item(*trial[::2]))
-    for row, reply in zip(rows.itertuples(), _replies(book, rows.index), strict=True):
+    # Only these rows are kept in memory: all the text may be gigabytes.
+    table = pyarrow.dataset.dataset(book.build.folder / "replies.parquet")
+    replies = table.take(rows.index.to_numpy(), columns=["prompt", "response"]).to_pylist()
+    for row, reply in zip(rows.itertuples(), replies, strict=True):
         print(f"\n=== {row.condition}")
         for role, parts in book.messages(reply["prompt"]):
             words = [f"<{part.kind}>" if isinstance(part, Media) else part for part in parts]
@@ -44,18 +46,6 @@ def show_item(item: Item) -> None:
         else:
             picture.thumbnail((240, 240))
             display(picture)
-
-
-def _replies(book: Book, positions: pd.Index) -> Iterator[dict[str, Any]]:
-    """Only the row groups that hold these replies are read: all the text may be gigabytes."""
-    with (book.build.folder / "replies.parquet").open("rb") as file:
-        table, start = pq.ParquetFile(file), 0
-        for group in range(table.num_row_groups):
-            end = start + table.metadata.row_group(group).num_rows
-            if inside := [at - start for at in positions if start <= at < end]:
-                rows = table.read_row_group(group, ["prompt", "response"])
-                yield from rows.take(inside).to_pylist()
-            start = end
 
 
 def _cut(text: str) -> str:

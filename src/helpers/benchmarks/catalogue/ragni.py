@@ -7,7 +7,6 @@ The nouns varied between people, so an item is a form, such as AI2: the two prem
 the figure. Our own nouns stand in for the terms when a model is asked.
 """
 
-import csv
 import random
 from collections import Counter
 from functools import cache
@@ -46,14 +45,14 @@ NOUNS = (
 
 @benchmark("ragni-syllogisms")
 def load(raw: Path) -> Benchmark:
-    humans = [_answer(row) for row in _rows(Source("ragni", raw).fetch(ANSWERS_FILE))]
+    humans = [_answer(row) for row in Source("ragni", raw).csv(ANSWERS_FILE)]
     items = [
         _item(first + second + figure, humans)
         for first, second, figure in product("AIEO", "AIEO", FIGURES)
     ]
     rates = [
         (row["model"], item.id, float(row[item.id]), ITEMS_A_FORM)
-        for row in _rows(Source("soft-syllogistic", raw).fetch(RATES_FILE))
+        for row in Source("soft-syllogistic", raw).csv(RATES_FILE)
         if row["setting"] == RATES_SETTING
         for item in items
     ]
@@ -125,7 +124,3 @@ def _answer(row: dict[str, str]) -> HumanAnswer:
     claim = MOODS.get(mood, "") + "".join(term[noun] for noun in nouns)
     position = len(CONCLUSIONS) if mood == "NVC" else CONCLUSIONS.index(claim)
     return HumanAnswer(MOODS[mood_1] + MOODS[mood_2] + figure, LETTERS[position], row["id"])
-
-
-def _rows(path: Path) -> list[dict[str, str]]:
-    return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))

@@ -3,8 +3,8 @@
 Gritsevskiy et al., "REBUS: A Robust Evaluation Benchmark of Understanding Symbols" (2024).
 """
 
-import csv
 from pathlib import Path
+from typing import Any
 
 from helpers.benchmarks.sources import Source
 from helpers.records import Benchmark, HumanAnswer, Item, Reply
@@ -24,7 +24,7 @@ _KNOWN_AS = {  # in COLUMBUS, so that a model has one name and one colour
     "Gemini Flash 1.5": "gemini-1.5-flash",
     "BLIP2-FLAN-T5-XXL": "blip-2_flan-t5-xxl",
 }
-_MARKS = {  # what the authors wrote in place of an answer
+_MARKS: dict[str, dict[str, Any]] = {  # what the authors wrote in place of an answer
     "[[NONE]]": {},
     "[[CONTENT FILTER]]": {"finish_reason": "content_filter"},
     "[[SKIPPED]]": {"error": "skipped by the benchmark's authors"},
@@ -34,11 +34,11 @@ _MARKS = {  # what the authors wrote in place of an answer
 @benchmark("rebus-2024")
 def load(raw: Path) -> Benchmark:
     source = Source("rebus-2024", raw)
-    puzzles = {row["Filename"]: row for row in _rows(source, "data.csv")}
+    puzzles = {row["Filename"]: row for row in source.csv("data.csv")}
     benchmark = Benchmark(
         "rebus-2024", [], CREDIT, cannot_ask="its images are not in the catalogue."
     )
-    for row in _rows(source, "eval_results.csv"):
+    for row in source.csv("eval_results.csv"):
         id_, puzzle = Path(row["Filename"]).stem, puzzles[row["Filename"]]
         also = puzzle["Also accept"].strip()
         benchmark.items.append(
@@ -61,14 +61,6 @@ def load(raw: Path) -> Benchmark:
     return benchmark
 
 
-def _rows(source: Source, path: str) -> list[dict[str, str]]:
-    with source.fetch(path).open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
 def _reply(id_: str, model: str, text: str) -> Reply:
     name = _KNOWN_AS.get(model) or model.lower().replace(" ", "-")
-    reply = Reply("rebus-2024", id_, name, "" if text in _MARKS else text)
-    for field, value in _MARKS.get(text, {}).items():
-        setattr(reply, field, value)
-    return reply
+    return Reply("rebus-2024", id_, name, "" if text in _MARKS else text, **_MARKS.get(text, {}))
