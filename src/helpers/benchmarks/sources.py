@@ -1,6 +1,7 @@
 """Public data: pinned to a commit, checked against a checksum, fetched only when it is read."""
 
 import csv
+import hashlib
 import json
 import logging
 import os
@@ -28,6 +29,12 @@ def _listing(name: str) -> tuple[str, dict[str, str]]:
     """data/sources/NAME.sha256: "# OWNER/REPO/COMMIT", then `sha256sum` lines."""
     header, *lines = (DATA / "sources" / f"{name}.sha256").read_text(encoding="utf-8").splitlines()
     return header.removeprefix("# "), {line[66:]: line[:64] for line in lines}
+
+
+def cluster_of(shared: str) -> str:
+    """A short name for the passage or phrase that items share, whatever its case and spacing."""
+    plain = "".join(shared.casefold().split())
+    return plain and hashlib.sha256(plain.encode()).hexdigest()[:12]
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ would make people right by definition, and no item could be hard for them.
 from pathlib import Path
 from typing import Any
 
-from helpers.benchmarks.sources import Source
+from helpers.benchmarks.sources import Source, cluster_of
 from helpers.records import Benchmark, HumanAnswer, Item
 from helpers.study.registry import benchmark
 
@@ -56,4 +56,5 @@ def _item(row: dict[str, Any]) -> Item:
             "reasoning_type": "abductive" if abductive else "deductive",
             "majority": "backs the key" if str(row["majority_label"]) == key else "differs",
         },
+        cluster=cluster_of(row.get("premise", "")),
     )

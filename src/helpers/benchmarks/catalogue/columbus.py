@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from helpers.benchmarks.sources import Source
+from helpers.benchmarks.comparisons import Comparison
+from helpers.benchmarks.sources import Source, cluster_of
 from helpers.records import LETTERS, Benchmark, HumanAnswer, Item, Reply
 from helpers.study.registry import benchmark
 
@@ -18,12 +19,17 @@ CREDIT = "Kraaijveld et al. 2025, koen-47/COLUMBUS (MIT)"
 PROMPTS = {"1": "base", "2": "prompt_rebus_defined", "3": "prompt_elements", "4": "prompt_layout"}
 # Mistral has no eyes: under prompts 3 and 4 it got the description alone.
 WITHOUT_IMAGE = {"3": "elements_only", "4": "layout_only"}
-BASELINES = {
-    "prompt_rebus_defined": "base",
-    "prompt_elements": "base",
-    "prompt_layout": "base",
-    "layout_only": "elements_only",
-}
+_DESCRIBED = (
+    "The description is exact, from the program that drew the puzzle, and stands beside the image "
+    "where the rebus paper's caption replaces it. Only Mistral has no image."
+)
+COMPARISONS = [
+    Comparison("prompt_rebus_defined", "base", "prompt", "The prompt says what a rebus is."),
+    Comparison("prompt_elements", "base", "caption", _DESCRIBED),
+    Comparison("prompt_layout", "base", "caption", _DESCRIBED),
+    Comparison("layout_only", "elements_only", "caption", _DESCRIBED),
+]
+BASELINES = {comparison.condition: comparison.baseline for comparison in COMPARISONS}
 _OPTIONS = re.compile(r"^\(A\) (.*) \(B\) (.*) \(C\) (.*) \(D\) (.*?)(?: Answer:)?$", re.MULTILINE)
 _END_OF_ECHO = re.compile(r"\[/INST\]|<\|im_start\|> ?assistant\n")
 
@@ -36,7 +42,8 @@ def load(raw: Path) -> Benchmark:
     paths = [path for path in source.files if path.startswith("results/analysis/")]
     source.fetch_all(["benchmark.json", *paths])
     items = {item.id: item for item in (_item(source, r) for r in source.json("benchmark.json"))}
-    benchmark = Benchmark("columbus", list(items.values()), CREDIT, extras={"baselines": BASELINES})
+    extras = {"comparisons": COMPARISONS, "baselines": BASELINES}
+    benchmark = Benchmark("columbus", list(items.values()), CREDIT, extras=extras)
     for path in sorted(paths, key=lambda path: path[-6]):  # by prompt, so that base comes first
         name, _, number = Path(path).stem.rpartition("_")
         content, model = source.json(path), name.removesuffix("_prompt")
@@ -64,6 +71,7 @@ def _item(source: Source, row: Row) -> Item:
             "content": "icons" if row["is_icon"] else "text",
             "has_twin": "yes" if row["is_overlap"] else "no",  # drawn both with icons and without
         },
+        cluster=cluster_of(next(iter(row["correct"].values()))),
     )
 
 

@@ -6,6 +6,7 @@ Wang et al., "Measuring Multimodal Mathematical Reasoning with MATH-Vision Datas
 import re
 from pathlib import Path
 
+from helpers.benchmarks.comparisons import Comparison
 from helpers.benchmarks.sources import Source
 from helpers.records import Benchmark, Item, Reply
 from helpers.study.registry import benchmark
@@ -22,6 +23,7 @@ RUNS = {  # file name -> model, condition
     "ChatGPT3.5-CoT (Text+Image Caption)": ("chatgpt-3.5", "caption_only"),
     "GPT4-CoT (Text Only)": ("gpt-4", "text_only"),
 }
+_COT = "These are among MathAll's source items, with printed figures and no speech."
 
 
 @benchmark("mathv", split="test")
@@ -38,6 +40,7 @@ def load(raw: Path, split: str) -> Benchmark:
             options=tuple(row["options"]),
             image=source.image(row["image"]) if row["image"] in source.files else None,
             groups={"subject": row["subject"], "level": str(row["level"])},
+            extras={} if row["image"] in source.files else {"image_missing": True},
         )
         for row in source.json_lines(f"data/{split}.jsonl")
     ]
@@ -52,4 +55,5 @@ def load(raw: Path, split: str) -> Benchmark:
         if row["id"] in ids
     ]
     cannot_ask = "only the images of mathv-mini are in the catalogue." if split == "test" else ""
-    return Benchmark(name, items, CREDIT, published=replies, cannot_ask=cannot_ask)
+    extras = {"comparisons": [Comparison("cot", "base", "cot", _COT)]}
+    return Benchmark(name, items, CREDIT, published=replies, cannot_ask=cannot_ask, extras=extras)

@@ -6,7 +6,7 @@ Verifiable Rewards" (2025).
 
 from pathlib import Path
 
-from helpers.benchmarks.sources import Source
+from helpers.benchmarks.sources import Source, cluster_of
 from helpers.records import Benchmark, Item, Reply
 from helpers.study.registry import benchmark
 
@@ -32,6 +32,7 @@ def load(raw: Path) -> Benchmark:
                 kind="math" if task in NUMERIC_TASKS else "phrase",
                 question=result["question"],
                 groups={"task": task},
+                cluster=cluster_of(result["question"]),
             )
             items.setdefault(item.id, item)
             replies += [

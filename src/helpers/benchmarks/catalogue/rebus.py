@@ -8,7 +8,7 @@ import json
 from pathlib import Path
 
 from helpers.benchmarks.multiple_choice import as_multiple_choice
-from helpers.benchmarks.sources import Source
+from helpers.benchmarks.sources import Source, cluster_of
 from helpers.records import Benchmark, Item, Media
 from helpers.study.registry import benchmark
 from helpers.workspace import DATA
@@ -44,6 +44,7 @@ def load(raw: Path) -> Benchmark:
             image=source.image(f"dataset/image/{puzzle['image']}"),
             caption=captions[puzzle["image"]],
             skills=tuple(codes[number] for number in sorted(set(puzzle["skills"]))),
+            cluster=cluster_of(puzzle["answer"]),
         )
         for puzzle in puzzles
     ]

@@ -6,7 +6,7 @@ Gritsevskiy et al., "REBUS: A Robust Evaluation Benchmark of Understanding Symbo
 from pathlib import Path
 from typing import Any
 
-from helpers.benchmarks.sources import Source
+from helpers.benchmarks.sources import Source, cluster_of
 from helpers.records import Benchmark, HumanAnswer, Item, Reply
 from helpers.study.registry import benchmark
 
@@ -48,7 +48,8 @@ def load(raw: Path) -> Benchmark:
                 kind="phrase",
                 task="rebus",
                 groups={ours: puzzle[theirs].strip() for theirs, ours in _GROUPS.items()},
-                extras={"also_accept": (also,)} if also else {},
+                extras={"image_missing": True} | ({"also_accept": (also,)} if also else {}),
+                cluster=cluster_of(row["Solution"]),
             )
         )
         benchmark.published += [
