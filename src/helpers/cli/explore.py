@@ -1,4 +1,4 @@
-"""`reasonbook explore`: JupyterLab, opened on the explorer of one study."""
+"""`reasonbook explore`: the explorer and the annotation page, served by JupyterLab with Voilà."""
 
 import json
 import os
@@ -12,11 +12,17 @@ from pathlib import Path
 from helpers.workspace import BUNDLED, Workspace, find_notebooks
 
 _OPTIONS = (
-    "--LabApp.default_url=/lab/tree/explore_failures.ipynb",
+    "--LabApp.default_url=/voila/render/explore_failures.ipynb",
+    "--VoilaConfiguration.show_tracebacks=True",  # or a page that cannot open would not say why
     "--ServerApp.answer_yes=True",  # one Ctrl-C stops it: labels are saved already
     "--ServerApp.allow_root=True",  # as in most containers; it listens on loopback, with a token
     "--LabApp.extension_manager=readonly",
     "--LanguageServerManager.autodetect=False",
+)
+# Paths in a notebook start where the command was given, and not in build/, which is disposable.
+_KERNEL = (
+    "--IPKernelApp.code_to_run=import os; os.chdir(os.environ['REASONBOOK_HERE'])",
+    "--IPKernelApp.ignore_cwd=True",  # a helpers.py of the user's may lie there
 )
 _SETTINGS = {
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -25,18 +31,27 @@ _SETTINGS = {
 }
 
 
-def explore(study_path: Path, workspace: Workspace, jupyter_args: Sequence[str] = ()) -> int:
-    """Serve until stopped. `jupyter_args` go to JupyterLab, and win over our own options."""
+def explore(
+    study_path: Path, workspace: Workspace, jupyter_args: Sequence[str] = (), *, query: str = ""
+) -> int:
+    """Serve until stopped. `jupyter_args` go to JupyterLab, and win over our own options.
+
+    `query` is the filter that the explorer opens with.
+    """
     folder = _copy_notebooks(study_path, workspace)
     given = {argument.partition("=")[0] for argument in jupyter_args}
     options = [option for option in _OPTIONS if option.partition("=")[0] not in given]
     print(
-        "Opening JupyterLab. Choose Run > Run All Cells there; Ctrl-C here stops it.\n"
+        "Opening the explorer, which links to the annotation page and to JupyterLab. "
+        "Ctrl-C here stops them.\n"
         f"Labels are saved in {workspace.labels}",
         flush=True,
     )
+    if (folder / "results").is_dir():
+        print(f"Warning: `make clean` would delete {folder / 'results'}. Move it.", file=sys.stderr)
+    environment = _environment(study_path, workspace) | {"REASONBOOK_FILTER": query}
     command = [sys.executable, "-m", "jupyterlab", *options, *jupyter_args]
-    with subprocess.Popen(command, cwd=folder, env=_environment(study_path, workspace)) as server:
+    with subprocess.Popen(command, cwd=folder, env=environment) as server:
         stops = (signal.SIGINT, signal.SIGTERM)
         before = [signal.signal(stop, lambda *_: server.terminate()) for stop in stops]
         try:
@@ -65,7 +80,15 @@ def _environment(study_path: Path, workspace: Workspace) -> dict[str, str]:
     """Our kernel and settings come before the user's own, which stay untouched."""
     home = workspace.build / "interactive" / ".jupyter"
     kernel = {
-        "argv": [sys.executable, "-P", "-m", "ipykernel_launcher", "-f", "{connection_file}"],
+        "argv": [
+            sys.executable,
+            "-P",
+            "-m",
+            "ipykernel_launcher",
+            "-f",
+            "{connection_file}",
+            *_KERNEL,
+        ],
         "display_name": "Python 3 (reasonbook)",
         "language": "python",
     }
@@ -81,6 +104,7 @@ def _environment(study_path: Path, workspace: Workspace) -> dict[str, str]:
         **os.environ,
         **searched,
         "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
+        "REASONBOOK_HERE": str(Path.cwd()),
         "REASONBOOK_STUDY": str(study_path.resolve()),
         "REASONBOOK_OUT": str(workspace.root.resolve()),
     }
