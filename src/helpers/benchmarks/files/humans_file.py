@@ -1,14 +1,13 @@
 """People's answers to a benchmark's items."""
 
-import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from helpers.benchmarks.files.answering import ItemFinder, index_as_letter
+from helpers.benchmarks.files.collected_answers import collected_answers
 from helpers.benchmarks.files.layouts import HUMANS
 from helpers.benchmarks.files.number_columns import DECIMAL_COMMA, with_point
-from helpers.benchmarks.files.rows import Row, Source, brief
+from helpers.benchmarks.files.rows import Row, brief
 from helpers.benchmarks.files.table_file import each_row
 from helpers.records import Benchmark, HumanAnswer
 from helpers.study import HumansSpec
@@ -31,12 +30,9 @@ def add_humans(
                     f"{places[key]} has one too. Keep one."
                 )
             places[answer.person, answer.id] = row.place
-    collected = {}
-    for path in sorted((workspace.labels / "humans" / benchmark.name).glob("*.jsonl")):
-        for row in _collected(path):
-            answer = HumanAnswer(finder.find(row).id, row.text("response"), row.text("person"))
-            collected[answer.person, answer.id] = answer  # a change of mind is a later line
-    return replace(benchmark, humans=[*benchmark.humans, *answers, *collected.values()])
+    collected, warnings = collected_answers(benchmark, workspace)
+    extras = benchmark.extras | {"warnings": [*benchmark.extras.get("warnings", []), *warnings]}
+    return replace(benchmark, humans=[*benchmark.humans, *answers, *collected], extras=extras)
 
 
 def _answer(row: Row, finder: ItemFinder, index_base: int | None) -> HumanAnswer:
@@ -51,17 +47,3 @@ def _answer(row: Row, finder: ItemFinder, index_base: int | None) -> HumanAnswer
     return HumanAnswer(
         item.id, response, row.text("person"), 1 if count is None else count, correct
     )
-
-
-def _collected(path: Path) -> Iterator[Row]:
-    source = Source(f"{path.parent.name}/{path.name} line", typed=True)
-    for number, line in enumerate(path.read_bytes().splitlines(), 1):
-        row = Row(source, number, {"person": path.stem})
-        try:
-            row.values |= json.loads(line)
-        except (ValueError, TypeError, RecursionError):
-            # A crash tears the line being written; later answers may have followed it.
-            if line.rstrip().endswith(b'"}'):
-                raise row.problem("not a valid JSON record. Correct or remove the line.") from None
-        else:
-            yield row

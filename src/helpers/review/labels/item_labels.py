@@ -1,49 +1,57 @@
 """What people say about items: their own answers, and tags for skills and reasoning type."""
 
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
+from helpers.benchmarks.files.collected_answers import NO_ANSWER as NO_ANSWER
+from helpers.benchmarks.files.collected_answers import as_shown, person_key
 from helpers.errors import UserError
-from helpers.review.labels.journal import append, journal_path, records
+from helpers.records import Item
+from helpers.review.labels.journal import append_own, records
 from helpers.workspace import Workspace
 
-NO_ANSWER = "?"  # scored as not correct: leaving hard items out would flatter people
 
-
-def save_answer(workspace: Workspace, benchmark: str, id: str, person: str, response: str) -> None:
-    path = _path(workspace, "humans", benchmark, person)
-    append(path, {"id": id, "person": person, "response": response})
+def save_answer(
+    workspace: Workspace,
+    benchmark: str,
+    id: str,
+    person: str,
+    response: str,
+    item: Item | None = None,
+) -> None:
+    """With `item`, the answer is tied to its content. An empty response withdraws an answer."""
+    record = {"id": id, "person": person, "response": response} | (as_shown(item) if item else {})
+    append_own(_folder(workspace, "humans", benchmark), "person", record)
 
 
 def answers_of(workspace: Workspace, benchmark: str, person: str) -> dict[str, str]:
-    """The person's latest response, by id."""
-    lines = _lines(_path(workspace, "humans", benchmark, person), "person", person)
+    """The person's latest response as it was given, by id."""
+    lines = _lines(_folder(workspace, "humans", benchmark), "person", person)
     return {line.get("id", ""): line.get("response", "") for line in lines}
 
 
 def save_tag(
     workspace: Workspace, benchmark: str, id: str, labeller: str, field: str, value: str
 ) -> None:
-    path = _path(workspace, "tags", benchmark, labeller)
-    append(path, {"id": id, "labeller": labeller, "field": field, "value": value})
+    record = {"id": id, "labeller": labeller, "field": field, "value": value}
+    append_own(_folder(workspace, "tags", benchmark), "labeller", record)
 
 
 def tags_of(workspace: Workspace, benchmark: str, labeller: str, field: str) -> dict[str, str]:
     """The labeller's latest value of `field`, by id. An empty value withdraws a tag."""
-    lines = _lines(_path(workspace, "tags", benchmark, labeller), "labeller", labeller)
+    lines = _lines(_folder(workspace, "tags", benchmark), "labeller", labeller)
     return {ln.get("id", ""): ln.get("value", "") for ln in lines if ln.get("field") == field}
 
 
-def _path(workspace: Workspace, kind: str, benchmark: str, person: str) -> Path:
+def _folder(workspace: Workspace, kind: str, benchmark: str) -> Path:
     if Path(benchmark).is_absolute() or ".." in Path(benchmark).parts:
         raise UserError(f'"{benchmark}" cannot name a folder. Rename the benchmark in the study.')
-    return journal_path(workspace.labels / kind / benchmark, person)
+    return workspace.labels / kind / benchmark
 
 
-def _lines(path: Path, column: str, name: str) -> list[dict[str, str]]:
-    # Where file names ignore case, "Ann" and "ann" share a file.
-    found = records(path) if path.is_file() else iter(())
-    return [
-        {key: str(value) for key, value in line.items()}
-        for _, line in found
-        if line.get(column) == name
-    ]
+def _lines(folder: Path, column: str, name: str) -> Iterator[dict[str, Any]]:
+    for path in filter(Path.is_file, sorted(folder.glob("*.jsonl"))):
+        for _, line in records(path):
+            if person_key(str(line.get(column))) == person_key(name):
+                yield {key: str(value) for key, value in line.items()}

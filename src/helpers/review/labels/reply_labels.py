@@ -8,11 +8,12 @@ import orjson
 import pandas as pd
 from pydantic import BaseModel, ValidationError
 
+from helpers.benchmarks.files.collected_answers import person_key
 from helpers.errors import UserError
 from helpers.records import Item
-from helpers.review.labels.journal import append, journal_path, records
+from helpers.review.labels.journal import append_own, records
 from helpers.study.handover import Handover
-from helpers.workspace import Workspace
+from helpers.workspace import Workspace, declare_input
 
 ERROR_TYPES = {
     "visual perception": "something in the image was misread or missed",
@@ -54,11 +55,12 @@ def fingerprint(item: Item, response: str) -> str:
 
 
 def save_label(workspace: Workspace, label: Label) -> None:
-    append(journal_path(workspace.labels / "errors", label.labeller), label.model_dump())
+    append_own(workspace.labels / "errors", "labeller", label.model_dump())
 
 
 def read_labels(workspace: Workspace) -> list[Label]:
     """The labels that stand."""
+    declare_input(workspace.labels / "errors")
     latest: dict[tuple[object, ...], Label] = {}
     for path in sorted((workspace.labels / "errors").glob("*.jsonl")):
         for place, record in records(path):
@@ -70,7 +72,7 @@ def read_labels(workspace: Workspace) -> list[Label]:
                     f'{place}: "{first["loc"][0]}": {first["msg"]}. Mend or delete that line.'
                 ) from None
             key = (*(getattr(label, name) for name in IDENTITY), label.fingerprint)
-            latest[*key, label.labeller, label.by] = label
+            latest[*key, person_key(label.labeller), label.by] = label
     return [label for label in latest.values() if label.says_something()]
 
 

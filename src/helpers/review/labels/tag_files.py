@@ -5,11 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from helpers.benchmarks.files.collected_answers import person_key
 from helpers.benchmarks.files.columns import Layout, plain_name
 from helpers.benchmarks.files.rows import Row, brief, folded
 from helpers.benchmarks.files.table_file import each_row
 from helpers.errors import UserError, suggest
-from helpers.workspace import Workspace
+from helpers.workspace import Workspace, declare_input
 
 FIELDS = ("reasoning_type", "skills")
 TAGS = Layout(
@@ -39,12 +40,15 @@ def read_tags(paths: Iterable[Path]) -> pd.DataFrame:
     The last row for an item, labeller and field wins, and an empty value withdraws the tag.
     """
     latest = {}
+    spellings: dict[str, str] = {}
     for path in (file for given in paths for file in _files(given)):
         for row in each_row(path, TAGS):
             if not row.text("id"):
                 raise row.problem("the id is empty. Fill it in, or remove the row.")
+            name = row.text("labeller") or path.stem
+            labeller = spellings.setdefault(person_key(name), name)
             for field, value in _said(row):
-                latest[row.text("id"), row.text("labeller") or path.stem, field] = value
+                latest[row.text("id"), labeller, field] = value
     rows = [(*key, value) for key, value in latest.items() if value]
     return pd.DataFrame(rows, columns=["id", "labeller", "field", "value"], dtype="str")
 
@@ -70,6 +74,7 @@ def _files(path: Path) -> list[Path]:
 
 
 def _listed(folder: Path) -> list[Path]:
+    declare_input(folder)
     tables = (".jsonl", ".json", ".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet")
     return [
         path
