@@ -55,13 +55,12 @@ def loaded():
 
 
 def engine_for(loaded):
-    from helpers.models.local import PrefixEngine, pack_linear_layers
+    from helpers.models.local import PrefixEngine
 
-    packed = copy.copy(loaded)
-    packed.model = copy.deepcopy(loaded.model)
-    pack_linear_layers(packed.model)
-    assert PrefixEngine.supports(packed)
-    return PrefixEngine(packed), packed.model
+    own = copy.copy(loaded)
+    own.model = copy.deepcopy(loaded.model)
+    assert PrefixEngine.supports(own)
+    return PrefixEngine(own), own.model
 
 
 def complete(engine, calls):

@@ -7,6 +7,7 @@ process, so a task that dask runs again after a worker's death is still stored o
 import asyncio
 import logging
 import sys
+import uuid
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
@@ -50,20 +51,23 @@ class Cluster:
         futures = (self.submit(task, *before, chunk) for chunk in chunks)
         running = as_completed(list(islice(futures, TASKS_AHEAD)), loop=self._client.loop)
         try:
-            with self.explaining():
-                for future in running:
-                    result = future.result()
-                    future.release()
-                    running.update(list(islice(futures, 1)))
-                    yield result
+            for future in running:
+                result = self.result(future)
+                future.release()
+                running.update(list(islice(futures, 1)))
+                yield result
         finally:
             running.clear()
 
     def submit(self, task: Callable[..., Any], *arguments: Any) -> Any:
         # Wrapped, or dask would search every message and tuple for tasks of its own.
-        return self._client.submit(
-            cluster_worker.Task(task, arguments), key=cluster_worker.task_name(task)
-        )
+        name = f"{task.__name__}-{uuid.uuid4().hex}"
+        with self.explaining():
+            return self._client.submit(cluster_worker.Task(task, arguments), key=name)
+
+    def result(self, future: Any) -> Any:
+        with self.explaining():  # here, before asyncio takes dask's cancellation for its own
+            return future.result()
 
     @contextmanager
     def explaining(self) -> Iterator[None]:
@@ -105,26 +109,16 @@ class ClusterSender:
 
     async def send(self, call: Call, refused: Collection[str]) -> Completion | Any:
         loop, ended = asyncio.get_running_loop(), asyncio.Event()
-        with self._cluster.explaining():
-            future = self._cluster.submit(
-                cluster_worker.send, self._spec, self._folders, call, refused
-            )
-            future.add_done_callback(
-                lambda _: loop.is_closed() or loop.call_soon_threadsafe(ended.set)
-            )
-            try:
-                await ended.wait()
-                return await asyncio.to_thread(_result, self._cluster, future)
-            finally:
-                future.release()
+        future = self._cluster.submit(cluster_worker.send, self._spec, self._folders, call, refused)
+        future.add_done_callback(lambda _: loop.is_closed() or loop.call_soon_threadsafe(ended.set))
+        try:
+            await ended.wait()
+            return await asyncio.to_thread(self._cluster.result, future)
+        finally:
+            future.release()
 
     async def close(self) -> None:
         """The connection belongs to the runner."""
-
-
-def _result(cluster: Cluster, future: Any) -> Any:
-    with cluster.explaining():  # here, before asyncio takes dask's cancellation for its own
-        return future.result()
 
 
 def _chunks(entries: Sequence[Any], size: int) -> Iterator[Sequence[Any]]:

@@ -2,29 +2,26 @@
 
 import asyncio
 import threading
-import uuid
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from distributed import secede
 
 from helpers.errors import UserError
 from helpers.models import local_loader
 from helpers.models.calls import Call, Completion, Engine
+from helpers.models.endpoint.sender import HttpSender
 from helpers.models.modalities import prepare_media
 from helpers.records import Media
 from helpers.study.api_keys import find_key
 from helpers.study.model_spec import ModelSpec
 
-if TYPE_CHECKING:
-    from helpers.models.endpoint.sender import HttpSender
-
-_model_lock, _sender_lock = threading.Lock(), threading.Lock()
+_model_lock, _loop_lock = threading.Lock(), threading.Lock()
 _loaded: dict[str, Engine] = {}
-_senders: dict[tuple[str, str], "HttpSender"] = {}
+_senders: dict[tuple[str, str], HttpSender] = {}
 
 
 @dataclass(frozen=True)
@@ -44,10 +41,6 @@ class Task:
             ) from None
 
 
-def task_name(function: Callable[..., Any]) -> str:
-    return f"{function.__name__}-{uuid.uuid4().hex}"
-
-
 def prepare(media: Sequence[Media]) -> None:
     for part in media:
         prepare_media(part)
@@ -64,15 +57,12 @@ def answer(spec: ModelSpec, calls: Sequence[tuple[str, Call]]) -> list[tuple[str
 
 
 def send(spec: ModelSpec, folders: Sequence[Path], call: Call, refused: Collection[str]) -> Any:
-    from helpers.models.endpoint.sender import HttpSender
-
     secede()  # waiting for an endpoint needs no core, so the worker may take the next task
     key = find_key(spec, folders)
-    with _sender_lock:
-        if (name := (spec.model_dump_json(), key)) not in _senders:
-            _senders[name] = HttpSender(spec, key)
+    sender = _senders.setdefault((spec.model_dump_json(), key), HttpSender(spec, key))
+    with _loop_lock:
         loop = _event_loop()
-    return asyncio.run_coroutine_threadsafe(_senders[name].send(call, refused), loop).result()
+    return asyncio.run_coroutine_threadsafe(sender.send(call, refused), loop).result()
 
 
 @cache

@@ -1,7 +1,7 @@
 """One item's conversation with a model, from its first message to its replies."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 from helpers.conditions import Condition, Setting
 from helpers.models.calls import Call, Completion
@@ -12,6 +12,7 @@ from helpers.study.model_spec import ModelSpec
 Check = Callable[[Item, Reply], bool]
 
 BRIEF_TOKENS = 24
+_HANDED_ON = {field.name for field in fields(Completion)} & {field.name for field in fields(Reply)}
 _FIRST_LINE = r"[^\s:]\s*\n"
 _LETTER = r"^(Answer:)?\s*\(?[A-J][.)]|" + _FIRST_LINE
 
@@ -153,12 +154,5 @@ def _reply(label: str, origin: Origin, thread: Thread, key: str, completion: Com
         options=shown.options if moved else (),
         answer=shown.answer if moved else "",
         numbered=shown.numbered,
-        response=completion.response,
-        finish_reason=completion.finish_reason,
-        reasoning=completion.reasoning,
-        error=completion.error,
-        input_tokens=completion.input_tokens,
-        output_tokens=completion.output_tokens,
-        notes=completion.notes,
-        cost_usd=completion.cost_usd,
+        **{name: getattr(completion, name) for name in _HANDED_ON},
     )

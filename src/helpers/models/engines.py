@@ -64,7 +64,7 @@ class Engines:
         self._cluster, self._local, self._endpoints = None, None, {}
 
     def _endpoint(self, spec: ModelSpec) -> Engine:
-        with collector_paused():  # the SDK defines a thousand classes
+        with collector_paused():  # imports define many classes
             from helpers.models.endpoint.engine import EndpointEngine
             from helpers.models.endpoint.sender import HttpSender
             from helpers.study.api_keys import find_key

@@ -9,7 +9,7 @@ from dotenv import dotenv_values
 
 from helpers.errors import UserError
 from helpers.study.model_spec import ModelSpec
-from helpers.study.providers import is_loopback
+from helpers.study.providers import find_provider, is_loopback
 from helpers.study.run_context import dotenv_folders
 
 SHORTEST_SECRET = 8  # placeholders such as EMPTY also occur in replies
@@ -37,6 +37,21 @@ def needs_key(spec: ModelSpec) -> str:
         else "name its variable in api_key_env"
     )
     return f'Model "{spec.name}" needs an API key: {remedy}.'
+
+
+def account_headers() -> dict[str, str]:
+    """What the SDK takes from the environment. It is meant for OpenAI alone."""
+    named = {"OpenAI-Organization": "OPENAI_ORG_ID", "OpenAI-Project": "OPENAI_PROJECT_ID"}
+    lines = [line.partition(":") for line in os.getenv("OPENAI_CUSTOM_HEADERS", "").split("\n")]
+    headers = {name: os.getenv(variable, "") for name, variable in named.items()}
+    headers |= {name.strip(): value.strip() for name, colon, value in lines if colon}
+    return {name: value for name, value in headers.items() if name.lower() != "authorization"}
+
+
+def request_headers(spec: ModelSpec, key: str) -> dict[str, str]:
+    own = account_headers() if find_provider("openai").owns(spec.base_url or "") else {}
+    headers = own | {"Authorization": f"Bearer {key or 'no-key'}"}
+    return {name: value for name, value in headers.items() if value}
 
 
 def without_key(text: str, key: str) -> str:

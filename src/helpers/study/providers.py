@@ -15,6 +15,7 @@ from helpers.workspace import DATA
 
 Modality = Literal["text", "image", "audio"]
 OTHER = "other"
+CONNECT_SECONDS = 10
 
 
 class Provider(BaseModel):

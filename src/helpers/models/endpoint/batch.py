@@ -6,6 +6,7 @@ import tempfile
 import time
 import uuid
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import IO, Any
@@ -16,9 +17,8 @@ from helpers.errors import UserError
 from helpers.models.budget import Budget
 from helpers.models.calls import Call, Completion, Deliver
 from helpers.models.endpoint.batch_api import BatchApi
-from helpers.models.endpoint.faults import Fault, classify
 from helpers.models.endpoint.request import Settings, body_for, settings_for
-from helpers.models.endpoint.response import error_in, read_reply
+from helpers.models.endpoint.response import read_response
 from helpers.models.prices import Tariff
 from helpers.study.model_spec import ModelSpec
 
@@ -57,7 +57,7 @@ class BatchEngine:
             if len(fresh) < len(calls):  # what those cost must be known first
                 return
             fresh = self._affordable(fresh)
-        with BatchApi(self._spec) as api:
+        with closing(BatchApi(self._spec)) as api:
             for file, keys in self._files(fresh):
                 self._save(job := _Job(api.upload(file), keys))
                 self._start(api, job, is_new=True)
@@ -66,7 +66,7 @@ class BatchEngine:
         """Wait for each open batch that holds any of `calls`. Returns the keys delivered."""
         wanted = dict(calls)
         jobs = [job for job in self._jobs() if not wanted.keys().isdisjoint(job.keys)]
-        with BatchApi(self._spec) as api:
+        with closing(BatchApi(self._spec)) as api:
             for job in jobs:
                 if not job.batch_id:
                     self._start(api, job, is_new=False)
@@ -137,17 +137,11 @@ class BatchEngine:
 
     def _read(self, result: dict[str, Any], call: Call | None) -> Completion:
         response = result.get("response") or {}
-        status, body = response.get("status_code") or 200, response.get("body")
-        if status != 200 or (body := result.get("error") or error_in(body)):
-            outcome: Completion | Fault = classify(self._spec, status, body)
-        else:
-            settings = settings_for(self._spec, call) if call else Settings({}, [])
-            outcome = read_reply(response.get("body"), self._tariff, call, settings)
-        if isinstance(outcome, Completion):
-            return outcome
-        if outcome.kind == "filtered":
-            return Completion(finish_reason="content_filter", notes=outcome.message)
-        return Completion(error=outcome.message)
+        payload = result if result.get("error") else response.get("body")
+        settings = settings_for(self._spec, call) if call else Settings({}, [])
+        status = response.get("status_code") or 200
+        outcome = read_response(status, payload, self._tariff, call, settings)
+        return outcome if isinstance(outcome, Completion) else Completion(error=outcome.message)
 
     def _jobs(self) -> list[_Job]:
         paths = sorted(self._folder.iterdir()) if self._folder.is_dir() else []

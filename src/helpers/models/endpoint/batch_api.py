@@ -4,7 +4,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from itertools import count
-from typing import IO, Any, Self, TypeVar
+from typing import IO, Any, TypeVar
 
 import httpx2
 import openai
@@ -28,10 +28,7 @@ class BatchApi:
     def __init__(self, spec: ModelSpec) -> None:
         self._spec, self._key, self._client = spec, find_key(spec), open_client(spec)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self._client.close()
 
     def upload(self, file: IO[bytes]) -> str:

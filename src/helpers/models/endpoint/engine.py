@@ -74,8 +74,6 @@ class EndpointEngine:
             if reason := self._reason_to_stop(fault, call, failures):
                 gate.close(reason)
                 return None
-            if fault.kind == "filtered":
-                return Completion(finish_reason="content_filter", notes=fault.message)
             if fault.kind not in FIRST_WAIT:
                 return Completion(error=fault.message)
             if fault.kind == "rate_limit":

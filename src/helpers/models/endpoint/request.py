@@ -31,6 +31,7 @@ _JSON_OUTPUT = {
 class Settings:
     sent: dict[str, Any]
     notes: list[str]
+    droppable: Collection[str] = ()  # should the endpoint refuse them
 
 
 def settings_for(spec: ModelSpec, call: Call, refused: Collection[str] = ()) -> Settings:
@@ -75,7 +76,9 @@ def settings_for(spec: ModelSpec, call: Call, refused: Collection[str] = ()) -> 
         notes.append("response_format sent without its schema")
     if quirks.context and input_tokens(spec, call) > quirks.context:
         notes.append(f"over the default context of {quirks.context} tokens: it may have been cut")
-    return Settings(sent, notes)
+    has_tried_both = limit_name != quirks.token_limit
+    fixed = {*(spec.extra_body or ()), *(TOKEN_LIMITS if has_tried_both else ())}
+    return Settings(sent, notes, sent.keys() - fixed)
 
 
 def body_for(spec: ModelSpec, call: Call, settings: Settings) -> dict[str, Any]:

@@ -2,12 +2,13 @@
 
 import json
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import orjson
 
 from helpers.models.calls import Call, Completion
-from helpers.models.endpoint.faults import Fault
+from helpers.models.endpoint.faults import Fault, classify
 from helpers.models.endpoint.request import Settings
 from helpers.models.prices import Tariff, input_tokens, tokens_in
 from helpers.records import media_in
@@ -34,6 +35,32 @@ def error_in(payload: Any) -> Any:
     if not isinstance(payload, dict):
         return None
     return payload.get("error") or _choice(payload).get("error")
+
+
+def read_response(
+    status: int,
+    payload: Any,
+    tariff: Tariff,
+    call: Call | None,
+    settings: Settings,
+    headers: Mapping[str, str] | None = None,
+    has_key: bool = True,
+) -> Completion | Fault:
+    """The outcome of one request, made live or in a batch."""
+    if not (error := error_in(payload)) and status < 300:
+        return read_reply(payload, tariff, call, settings)
+    fault = classify(
+        tariff.spec,
+        status,
+        error if status < 300 else payload,
+        sent=settings.droppable,
+        media={media.kind for media in media_in(call.messages)} if call else (),
+        headers=headers,
+        has_key=has_key,
+    )
+    if fault.kind == "filtered":
+        return Completion(finish_reason="content_filter", notes=fault.message)
+    return fault
 
 
 def read_reply(

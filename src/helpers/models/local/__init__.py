@@ -1,7 +1,7 @@
 """Hugging Face models run in this process. Needs the "local" extra."""
 
 from helpers.models.calls import Engine
-from helpers.models.local.cpu_tuning import attend_by_head_in_images, pack_linear_layers
+from helpers.models.local.cpu_tuning import attend_by_head_in_images
 from helpers.models.local.generate import GenerateEngine
 from helpers.models.local.loading import load_model
 from helpers.models.local.prefix_engine import PrefixEngine
@@ -11,7 +11,6 @@ from helpers.study.model_spec import ModelSpec
 
 def load_engine(spec: ModelSpec) -> Engine:
     loaded = load_model(spec)
-    pack_linear_layers(loaded.model)
     attend_by_head_in_images(loaded.model)
     if loaded.modalities == {"audio"}:
         return WhisperEngine(loaded)

@@ -12,8 +12,7 @@ from tqdm import tqdm
 
 from helpers.errors import UserError
 from helpers.media.images import open_image
-from helpers.models.local.cpu_tuning import pack_linear_layers
-from helpers.models.local.loading import choose_device
+from helpers.models.local.loading import choose_device, quietly_loading
 from helpers.records import Media
 
 BATCH = 8
@@ -22,10 +21,8 @@ Vectors = NDArray[np.float32]
 
 class Embedder:
     def __init__(self, name: str, revision: str | None = None) -> None:
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
         self._name = name
-        try:
+        with quietly_loading(f'The retrieval model "{name}"'):
             config = transformers.AutoConfig.from_pretrained(name, revision=revision)
             towers = transformers.MODEL_MAPPING.get(type(config), None)
             if not all(hasattr(towers, f"get_{side}_features") for side in ("image", "text")):
@@ -36,11 +33,7 @@ class Embedder:
             self._processor = transformers.AutoProcessor.from_pretrained(name, revision=revision)
             # In half precision, close candidates would tie.
             model = towers.from_pretrained(name, revision=revision, dtype=torch.float32)
-        except (OSError, ValueError, ImportError) as error:
-            cause = str(error).strip().splitlines()[0]
-            raise UserError(f'The retrieval model "{name}" could not be loaded: {cause}') from None
         self._model = model.to(choose_device()[0]).eval()
-        pack_linear_layers(self._model)
 
     def images(self, images: Sequence[Media]) -> Vectors:
         def read(batch: Sequence[Media]) -> Any:

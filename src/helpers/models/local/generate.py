@@ -90,6 +90,4 @@ class GenerateEngine:
         ):
             tokens = row[: next((at for at, token in enumerate(row) if token in ends), len(row))]
             cut = len(tokens) == limit and not loaded.has_answered(call, tokens)
-            completion = Completion(loaded.text(call, tokens), "length" if cut else "stop")
-            completion.input_tokens, completion.output_tokens = length, len(tokens)
-            deliver(key, completion)
+            deliver(key, loaded.completion(call, length, tokens, cut=cut))

@@ -1,7 +1,8 @@
 """Loading a model on the best device, and turning a call into the text that it reads."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +11,8 @@ import transformers
 from transformers.models.auto import modeling_auto
 
 from helpers.errors import UserError
-from helpers.models.calls import Call
+from helpers.models.calls import Call, Completion
+from helpers.models.modalities import lacks
 from helpers.records import media_in
 from helpers.study.model_spec import ModelSpec
 
@@ -40,9 +42,6 @@ class LoadedModel:
     def temperature(self, call: Call) -> float:
         return (self.spec.temperature if call.temperature is None else call.temperature) or 0.0
 
-    def seed(self, key: str) -> int:
-        return int(key[:15], 16)
-
     def opening(self, call: Call) -> str:
         return "" if self.model.config.is_encoder_decoder else call.opening
 
@@ -50,10 +49,7 @@ class LoadedModel:
         for _, call in calls:
             for media in media_in(call.messages):
                 if media.kind not in self.modalities:
-                    raise UserError(
-                        f'Model "{self.spec.name}" does not take {media.kind} input, which item '
-                        f'{call.id} of "{call.benchmark}" has.'
-                    )
+                    raise UserError(lacks(self.spec, media.kind, call))
 
     def prompt(self, call: Call) -> str:
         if not self.processor.chat_template:
@@ -86,6 +82,10 @@ class LoadedModel:
             self.opening(call) + self.tokenizer.decode(tokens, skip_special_tokens=True)
         ).strip(" ")
 
+    def completion(self, call: Call, sent: int, tokens: Sequence[int], *, cut: bool) -> Completion:
+        text, finish = self.text(call, tokens), "length" if cut else "stop"
+        return Completion(text, finish, input_tokens=sent, output_tokens=len(tokens))
+
     def has_answered(self, call: Call, tokens: Sequence[int]) -> bool:
         return bool(call.stop_at and re.search(call.stop_at, self.text(call, tokens)))
 
@@ -96,15 +96,24 @@ def choose_device() -> tuple[str, torch.dtype]:
         return "cuda", torch.bfloat16 if torch.cuda.is_bf16_supported() else torch.float32
     if torch.backends.mps.is_available():
         return "mps", torch.float32
-    has_bfloat16 = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
+    has_bfloat16 = torch.cpu.get_capabilities().get("avx512_bf16")
     return "cpu", torch.bfloat16 if has_bfloat16 else torch.float32
 
 
-def load_model(spec: ModelSpec) -> LoadedModel:
+@contextmanager
+def quietly_loading(what: str) -> Iterator[None]:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    device, dtype = choose_device()
     try:
+        yield
+    except (OSError, ValueError, ImportError) as error:
+        cause = str(error).strip().splitlines()[0]
+        raise UserError(f"{what} could not be loaded: {cause}") from None
+
+
+def load_model(spec: ModelSpec) -> LoadedModel:
+    device, dtype = choose_device()
+    with quietly_loading(f'Model "{spec.name}" ({spec.model})'):
         config = transformers.AutoConfig.from_pretrained(spec.model, revision=spec.revision)
         loader, modalities = _loader(config)
         reader: Any = (
@@ -114,11 +123,6 @@ def load_model(spec: ModelSpec) -> LoadedModel:
             spec.model, revision=spec.revision, **(spec.processor or {})
         )
         model = loader.from_pretrained(spec.model, revision=spec.revision, dtype=dtype)
-    except (OSError, ValueError, ImportError) as error:
-        cause = str(error).strip().splitlines()[0]
-        raise UserError(
-            f'Model "{spec.name}" ({spec.model}) could not be loaded: {cause}'
-        ) from None
     return LoadedModel(spec, model.to(device).eval(), processor, modalities)
 
 

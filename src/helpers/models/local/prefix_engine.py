@@ -21,6 +21,7 @@ from helpers.models.local.loading import LoadedModel
 from helpers.models.local.sampling import Sampler
 from helpers.records import Media, media_in
 
+FAMILIES = ("llama", "qwen2", "qwen3", "idefics3", "smolvlm")
 MEMORY_BYTES = 1_500_000_000  # for remembered openings
 IMAGE_BYTES = 500_000_000
 BATCH_TOKENS = 2048  # computed at once
@@ -57,13 +58,7 @@ class PrefixEngine:
         config = loaded.model.config
         text = config.get_text_config()
         plain_attention = set(getattr(text, "layer_types", None) or []) <= {"full_attention"}
-        return plain_attention and config.model_type in (
-            "llama",
-            "qwen2",
-            "qwen3",
-            "idefics3",
-            "smolvlm",
-        )
+        return plain_attention and config.model_type in FAMILIES
 
     def __init__(self, loaded: LoadedModel) -> None:
         self._loaded = loaded
@@ -174,14 +169,8 @@ class PrefixEngine:
                 job.reply += [] if token in ends else [token]
                 finished = token in ends or loaded.has_answered(job.call, job.reply)
                 if finished or len(job.reply) >= loaded.max_tokens(job.call):
-                    completion = Completion(
-                        loaded.text(job.call, job.reply), "stop" if finished else "length"
-                    )
-                    completion.input_tokens, completion.output_tokens = (
-                        len(job.tokens),
-                        len(job.reply),
-                    )
-                    deliver(job.key, completion)
+                    done = loaded.completion(job.call, len(job.tokens), job.reply, cut=not finished)
+                    deliver(job.key, done)
                 else:
                     going.append(row)
             if not going:
