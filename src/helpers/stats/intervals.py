@@ -1,15 +1,19 @@
-"""95% intervals for a share, with or without repeats of an item."""
+"""95% intervals for a share or a mean, with or without clusters."""
 
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from scipy.special import ndtri, stdtrit
+from numpy.typing import ArrayLike
+from scipy.special import ndtr, stdtrit
 
-Z = float(ndtri(0.975))
+from helpers.stats.clusters import Floats, Z, by_cluster, effective_size
+
+__all__ = ["Floats", "Interval", "Z", "bootstrap_mean", "effective_size", "pooled", "wilson"]
+
 RESAMPLES = 2000
+FEWEST_TO_DRAW, FEWEST_OF_A_KIND = 40, 5  # clusters; right answers, and wrong ones
 
-Floats = NDArray[np.float64]
+Interval = Literal["wilson", "bootstrap"]
 
 
 def wilson(correct: ArrayLike, n: ArrayLike) -> tuple[Floats, Floats]:
@@ -21,39 +25,44 @@ def wilson(correct: ArrayLike, n: ArrayLike) -> tuple[Floats, Floats]:
     return np.where(hits <= 0, 0.0, low), np.where(hits >= size, 1.0, high)
 
 
-def effective_size(correct: Floats, trials: Floats) -> float:
-    """How many independent replies these items' repeats are worth (Korn and Graubard 1998)."""
-    items, n = len(trials), float(trials.sum())
-    share = correct.sum() / n
-    if items == n or items == 1 or share in (0, 1):
-        return items  # nothing shows how alike the repeats are, so they earn no credit
-    variance = items / (items - 1) * np.sum((correct - share * trials) ** 2) / n**2
-    size = min(n, share * (1 - share) / variance) if variance else n
-    return float(size * (Z / stdtrit(items - 1, 0.975)) ** 2)
-
-
 def pooled(
-    right: ArrayLike, trials: ArrayLike, interval: Literal["wilson", "bootstrap"] = "wilson"
+    right: ArrayLike,
+    trials: ArrayLike,
+    interval: Interval = "wilson",
+    clusters: ArrayLike | None = None,
 ) -> dict[str, float]:
-    """The accuracy, low and high that `accuracy` gives for the replies behind these cells."""
-    hits, tries = np.asarray(right, dtype=float), np.asarray(trials, dtype=float)
-    share = float(hits.sum() / tries.sum())
-    if interval == "bootstrap":
+    """The accuracy, low and high that `accuracy` gives for items with these counts."""
+    hits, tries = by_cluster(clusters, right, trials)
+    share, size = float(hits.sum() / tries.sum()), effective_size(hits, tries)
+    if interval == "bootstrap" and can_resample(tries, share, size):
         low, high = bootstrap_mean(hits, tries)
     else:
-        size = effective_size(hits, tries)
         low, high = map(float, wilson(share * size, size))
     return {"accuracy": share, "low": low, "high": high}
 
 
+def can_resample(sizes: Floats, share: float, effective_n: float) -> bool:
+    """With less, a bootstrap is far too narrow (0 of 4 gives 0 to 0), and Wilson's stands in."""
+    enough = sizes.sum() ** 2 / (sizes @ sizes) >= FEWEST_TO_DRAW
+    return bool(enough and min(share, 1 - share) * effective_n >= FEWEST_OF_A_KIND)
+
+
 def bootstrap_mean(
-    totals: ArrayLike, counts: ArrayLike | None = None, *, seed: int = 0
+    totals: ArrayLike,
+    counts: ArrayLike | None = None,
+    *,
+    seed: int = 0,
+    clusters: ArrayLike | None = None,
 ) -> tuple[float, float]:
-    """The percentile interval of sum(totals) / sum(counts), with items as the units drawn."""
-    sums = np.asarray(totals, dtype=float)
-    sizes = np.ones_like(sums) if counts is None else np.asarray(counts, dtype=float)
-    # Items with the same outcome are interchangeable: draw how many of each there are.
-    outcomes, times = np.unique(np.column_stack([sums, sizes]), axis=0, return_counts=True)
+    """The percentile interval of sum(totals) / sum(counts), drawing items or their `clusters`."""
+    items = np.size(totals)
+    sums, sizes = by_cluster(clusters, totals, np.ones(items) if counts is None else counts)
+    tail = 0.025
+    if len(sums) < items:  # clusters may be few: expand the percentiles (Hesterberg 2015)
+        even = max(2, sizes.sum() ** 2 / (sizes @ sizes))
+        tail = ndtr(np.sqrt(even / (even - 1)) * stdtrit(even - 1, tail))
+    # Units with the same outcome are interchangeable: draw how many of each there are.
+    outcomes, times = np.unique(sums + 1j * sizes, return_counts=True)
     draws = np.random.default_rng(seed).multinomial(len(sums), times / len(sums), RESAMPLES)
-    low, high = np.quantile(draws @ outcomes[:, 0] / (draws @ outcomes[:, 1]), [0.025, 0.975])
+    low, high = np.quantile(draws @ outcomes.real / (draws @ outcomes.imag), [tail, 1 - tail])
     return float(low), float(high)

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.special import bdtr, binom, ndtr, ndtri
+from scipy.special import bdtr, ndtr, ndtri
 
 from helpers.stats.accuracy import verdicts_of
-from helpers.stats.intervals import Floats, Z
+from helpers.stats.clusters import Floats, Z, by_cluster, design_effect, first_rows, units_of
 
 POWER = 0.8
 _GRID = 60  # differences between means of up to six repeats are whole sixtieths
-_EXACT_UP_TO = 300
+_EXACT_UP_TO, _MOST_STEPS = 300, 20_000
 
 
 class Difference(NamedTuple):
@@ -30,17 +30,20 @@ class Difference(NamedTuple):
     lost: int
 
 
-def paired_difference(first: ArrayLike, baseline: ArrayLike) -> Difference:
+def paired_difference(
+    first: ArrayLike, baseline: ArrayLike, clusters: ArrayLike | None = None
+) -> Difference:
     """`first` minus `baseline`: each holds one verdict, or one mean of repeats, an item."""
     ours, theirs = np.asarray(first, dtype=float), np.asarray(baseline, dtype=float)
     changes, n = ours - theirs, len(ours)
-    centre, error = adjusted_mean(changes)
+    centre, error = adjusted_mean(changes, clusters)
+    (totals,) = by_cluster(clusters, changes)
     return Difference(
         n=n,
         delta=float(changes.mean()),
         low=max(-1.0, float(centre - Z * error)),
         high=min(1.0, float(centre + Z * error)),
-        p=_sign_flip_p(changes[np.abs(changes) > 1e-12]),
+        p=_sign_flip_p(totals[np.abs(totals) > 1e-9]),
         detectable=min(1.0, float((Z + ndtri(POWER)) * error)),
         accuracy=float(ours.mean()),
         baseline_accuracy=float(theirs.mean()),
@@ -49,10 +52,15 @@ def paired_difference(first: ArrayLike, baseline: ArrayLike) -> Difference:
     )
 
 
-def adjusted_mean(changes: Floats) -> tuple[float, float]:
-    """With its standard error. Bonett and Price (2012) add one made-up gain and one loss."""
-    centre = changes.sum() / (size := len(changes) + 2)
-    return centre, np.sqrt(((changes @ changes + 2) / size - centre**2) / size)
+def adjusted_mean(changes: Floats, clusters: ArrayLike | None = None) -> tuple[float, float]:
+    """With its standard error. Bonett and Price (2012) add one made-up gain and one loss.
+
+    Items in clusters count for what they are worth.
+    """
+    worth = 1 / design_effect(changes, clusters)
+    size = worth * len(changes) + 2
+    centre = worth * changes.sum() / size
+    return centre, np.sqrt(((worth * (changes @ changes) + 2) / size - centre**2) / size)
 
 
 def _sign_flip_p(changes: Floats) -> float:
@@ -66,19 +74,23 @@ def _sign_flip_p(changes: Floats) -> float:
         return float(2 * ndtr(-abs(changes.sum()) / np.sqrt(np.sum(changes**2))))
     steps = np.maximum(1, np.rint(np.abs(changes) * _GRID)).astype(int)
     steps //= np.gcd.reduce(steps)
-    chances = np.ones(1)
-    for step, times in zip(*np.unique(steps, return_counts=True), strict=True):
-        spread = np.zeros(step * times + 1)
-        spread[::step] = binom(times, np.arange(times + 1)) / 2.0**times
-        chances = np.convolve(chances, spread)
+    steps = -(-steps // -(-steps.sum() // _MOST_STEPS))  # huge clusters get a coarser grid
+    chances = np.zeros(steps.sum() + 1)
+    chances[0] = 0.5 ** len(steps)
+    for step in steps:
+        chances[step:] += chances[:-step].copy()
     smaller = min(steps[changes > 0].sum(), steps[changes < 0].sum())
     return min(1.0, 2 * float(chances[: smaller + 1].sum()))
 
 
 def holm(p_values: ArrayLike) -> Floats:
+    """Holm's correction, over the tests that could be made: NaN stays NaN."""
     from statsmodels.stats.multitest import multipletests  # takes a second to import
 
-    return np.asarray(multipletests(np.asarray(p_values, dtype=float), method="holm")[1])
+    p = np.array(p_values, dtype=float)
+    if (made := ~np.isnan(p)).sum() > 1:
+        p[made] = multipletests(p[made], method="holm")[1]
+    return p
 
 
 def against_baseline(
@@ -111,18 +123,26 @@ def _compare(
     pairs: list[tuple[str, str]] | None,
     verdict: str,
 ) -> pd.DataFrame:
-    unit = [column for column in ("benchmark", "id") if column in scores and column not in by]
-    marked = scores[[*by, *unit, sides[0]]].assign(_right=verdicts_of(scores, verdict))
+    right, (item, cluster) = verdicts_of(scores, verdict).to_numpy(), units_of(scores)
+    side, names = pd.factorize(scores[sides[0]])
+    groups = scores.groupby(by, observed=True, sort=False).indices
     rows: list[tuple[Any, ...]] = []
-    for key, group in marked.groupby(by, observed=True, sort=False):
-        means = group.groupby([*unit, sides[0]], observed=True)["_right"].mean().unstack()
-        columns = {name: means[name].to_numpy() for name in group[sides[0]].unique()}
+    for key, at in sorted(groups.items(), key=lambda group: group[1][0]):
+        place = pd.factorize(item[at])[0]
+        clusters, columns = cluster[at[first_rows(place)]], {}
+        is_clustered = len(pd.unique(clusters)) < len(clusters)
+        for code in pd.unique(side[at]):
+            own = (side[at] == code) & ~np.isnan(right[at])
+            tries = np.bincount(place[own], minlength=len(clusters))
+            hits = np.bincount(place[own], right[at[own]], minlength=len(clusters))
+            columns[names[code]] = hits / np.where(tries, tries, np.nan)
         for first, second in combinations(columns, 2) if pairs is None else pairs:
             if first in columns and second in columns:
                 both = ~np.isnan(columns[first] + columns[second])
                 if both.any():
-                    difference = paired_difference(columns[first][both], columns[second][both])
-                    rows.append((*key, first, second, *difference))
+                    ends = columns[first][both], columns[second][both]
+                    found = paired_difference(*ends, clusters[both] if is_clustered else None)
+                    rows.append((*(key if len(by) > 1 else [key]), first, second, *found))
     table = pd.DataFrame(rows, columns=[*by, *sides, *Difference._fields])
     table.insert(table.columns.get_loc("p") + 1, "p_holm", holm(table["p"]))
     return table

@@ -97,4 +97,5 @@ def _item(
             "basis": "proved" if structure.proved else "model-written",
         },
         extras={"structure": structure.name, "formal": {**draft.formal, "options": meanings}},
+        cluster=f"{format_}: {structure.name}",
     )

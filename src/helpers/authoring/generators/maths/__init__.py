@@ -141,6 +141,7 @@ def _item(
             "ceilings": family.ceilings(deal, options),
             "family": family.name,
         },
+        cluster=family.name,
     )
 
 
