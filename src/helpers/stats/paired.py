@@ -1,5 +1,6 @@
 """Comparisons on the same items."""
 
+import gc
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -89,7 +90,9 @@ def holm(p_values: ArrayLike) -> Floats:
 
     p = np.array(p_values, dtype=float)
     if (made := ~np.isnan(p)).sum() > 1:
+        gc.freeze()  # statsmodels collects garbage here, which is slow with many items in memory
         p[made] = multipletests(p[made], method="holm")[1]
+        gc.unfreeze()
     return p
 
 

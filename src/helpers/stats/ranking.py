@@ -6,6 +6,8 @@ from helpers.stats.accuracy import accuracy
 from helpers.stats.paired import all_pairs, holm
 from helpers.stats.standing import RUN, main_runs
 
+_COLUMNS = [*RUN[:2], "rank", "rank_low", "rank_high", "condition", "n", "accuracy", "low", "high"]
+
 
 def ranks(
     scores: pd.DataFrame,
@@ -42,18 +44,7 @@ def ranks(
         rank_high=rank.clip(lower=accuracies.transform("size") - wins.to_numpy()),
         order=table.groupby("benchmark", sort=False).ngroup(),
     )
-    columns = [
-        *RUN[:2],
-        "rank",
-        "rank_low",
-        "rank_high",
-        "condition",
-        "n",
-        "accuracy",
-        "low",
-        "high",
-    ]
-    return table.sort_values(["order", "rank"], kind="stable", ignore_index=True)[columns]
+    return table.sort_values(["order", "rank"], kind="stable", ignore_index=True)[_COLUMNS]
 
 
 def ranked_pairs(main: pd.DataFrame) -> pd.DataFrame:

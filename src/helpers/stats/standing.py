@@ -57,13 +57,8 @@ def with_standing(table: pd.DataFrame, keys: pd.DataFrame, coverage: float) -> p
         is_skewed = wilson(share * len(keys), len(keys))[0] > keys["chance"].mean()
         if is_skewed and (table["accuracy"][covered] > share + 1e-9).any():
             guessing = guessing.clip(lower=share)
-    beats_chance = table["low"] > guessing
-    return table.assign(
-        guessing=guessing,
-        beats_chance=beats_chance,
-        covered=covered,
-        testable=beats_chance & covered,
-    )
+    table = table.assign(guessing=guessing, beats_chance=table["low"] > guessing, covered=covered)
+    return table.assign(testable=table["beats_chance"] & covered)
 
 
 def commonest_key(keys: pd.Series, several: bool = True) -> pd.Series:

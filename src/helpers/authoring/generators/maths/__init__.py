@@ -53,6 +53,8 @@ def generate(
         item = _item(id_, subject, family, lap, deal, draws, places)
         voice = choose_voice(item.transcript)
         extras = {**item.extras, "voice": str(voice)}
+        if seed == 0 and family.level == 1 and lap < 2 and id_.startswith("math-"):
+            extras["tuned_on"] = True  # level 1 was made easier until a model could do these
         return replace(item, audio=speak(item.transcript, voice), extras=extras)
 
     examples = [make(f"example-{at}", *named[n], lap) for at, (n, lap) in enumerate(EXAMPLES, 1)]
