@@ -25,6 +25,7 @@ models:
   - {name: gemini-2.0-flash, provider: gemini, model: gemini-2.0-flash, preset: rebus, max_tokens: 8192}
 
 judge: gpt-4o
+judge_sees_reasoning: true
 
 runs:
   - benchmarks: [rebus]
@@ -42,13 +43,17 @@ runs:
       - claude-3.7-sonnet
       - claude-3.5-haiku
       - gemini-2.0-flash
-  # The paper's ablations. wrong_skills and resampling are our controls for two of them.
+  # The paper's ablations. wrong_skills and resampling_patient are our controls for two of them.
   - benchmarks: [rebus]
     models: [gpt-4o, o4-mini, qwen2.5-vl-7b]
     conditions: [in_context]
   - benchmarks: [rebus]
     models: [gpt-4o, o4-mini, gpt-4o-mini]
-    conditions: [skill_guided, wrong_skills, refinement, resampling]
+    conditions: [skill_guided, wrong_skills]
+  # The paper's refinement opens with a prompt of its own. prompt_patient is that first attempt.
+  - benchmarks: [rebus]
+    models: [gpt-4o, o4-mini, gpt-4o-mini]
+    conditions: [prompt_patient, refinement_patient, resampling_patient]
   - benchmarks: [rebus]
     models: [gpt-4o, o4-mini, gpt-4o-mini, qwen2.5-vl-7b]
     conditions: [caption_only]

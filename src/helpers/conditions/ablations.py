@@ -3,14 +3,19 @@
 import random
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
-from helpers.conditions.condition import Condition, Setting
+from helpers.conditions.condition import Setting, condition
 from helpers.conditions.examples import few_shot, without_examples
-from helpers.conditions.prompt import instruction, plain, question
+from helpers.conditions.prompt import instruction, plain, problem_text, question
 from helpers.conditions.templates import Templates
 from helpers.records import LETTERS, Item, Messages, assistant, user
 
 RETRIES = 5
+SHOTS = {"in_context": 1} | {f"in_context_{k}": k for k in range(2, 9)}
+ROTATIONS = {f"rotate_{steps}": steps for steps in range(1, len(LETTERS))}
+
+Build = Callable[[Item, Setting], Messages]
 
 
 def caption_only(item: Item, setting: Setting) -> Messages:
@@ -59,11 +64,20 @@ def start_afresh(item: Item, messages: Messages, reply: str, setting: Setting) -
     return messages
 
 
-def worded(template: str) -> Callable[[Item, Setting], Messages]:
+def worded(template: str) -> Build:
     def build(item: Item, setting: Setting) -> Messages:
         return (question(item, setting, hint=setting.templates.fill(template, item)),)
 
     return build
+
+
+def patient(item: Item, setting: Setting) -> Messages:
+    """Where the format would be JSON with the reasoning, it is JSON with the answer alone."""
+    hint = setting.templates.fill("wording_patient", item)
+    if setting.format_for(item) != "json" or item.options:
+        return (question(item, setting, hint=hint),)
+    bare = setting.templates.fill("format_answer_only", item)
+    return (user(item.image, item.audio, f"{problem_text(item, setting)}\n{hint}\n{bare}"),)
 
 
 def rotated(steps: int) -> Callable[[list[Item], Setting], list[Item]]:
@@ -71,68 +85,43 @@ def rotated(steps: int) -> Callable[[list[Item], Setting], list[Item]]:
 
     def rotate(item: Item) -> Item:
         count = len(item.options)
-        letters = [LETTERS[(LETTERS.index(key) + steps) % count] for key in item.answer.split("/")]
+        moved = str.maketrans(LETTERS[:count], LETTERS[steps:count] + LETTERS[:steps])
+        keys = ["+".join(sorted(key.split("+"))) for key in item.answer.translate(moved).split("/")]
         options = item.options[-steps:] + item.options[:-steps]
-        return replace(item, options=options, answer="/".join(sorted(letters)))
+        return replace(item, options=options, answer="/".join(sorted(keys)))
 
     return lambda items, setting: [rotate(item) for item in items if len(item.options) > steps]
 
 
-CONDITIONS = (
-    Condition(
-        "caption_only", "The supplied caption in place of the image", caption_only, ("caption",)
-    ),
-    Condition(
-        "model_caption",
-        "A caption by the study's captioner in place of the image",
-        caption_only,
-        ("image",),
-        prepare=write_captions,
-    ),
-    Condition(
-        "skill_guided", "The skills that the item needs are named", skill_guided, ("skills",)
-    ),
-    Condition(
-        "wrong_skills",
-        "Skills that the item does not need are named",
-        skill_guided,
-        ("skills",),
-        prepare=swap_skills,
-    ),
-    *(
-        Condition(
-            "in_context" if k == 1 else f"in_context_{k}",
-            f"Worked examples first: {k}",
-            few_shot(k),
-            prepare=without_examples(k),
-        )
-        for k in range(1, 9)
-    ),
-    Condition(
-        "refinement",
-        "Told when wrong, with the whole conversation, up to five times",
-        plain,
-        follow_up=try_again,
-        retries=RETRIES,
-    ),
-    Condition(
-        "resampling",
-        "Asked afresh when wrong, up to five times",
-        plain,
-        temperature=1.0,
-        follow_up=start_afresh,
-        retries=RETRIES,
-    ),
-    Condition("prompt_explained", "The kind of task is explained", worded("wording_explained")),
-    Condition("prompt_tips", "Tips for solving are given", worded("wording_tips")),
-    *(
-        Condition(
-            f"rotate_{steps}",
-            f"Options moved down by {steps}",
-            plain,
-            ("options",),
-            prepare=rotated(steps),
-        )
-        for steps in range(1, len(LETTERS))
-    ),
-)
+def _retrying(suffix: str, build: Build, baseline: str, opening: str = "") -> None:
+    """Refinement and its control, which share their first attempt's prompt with `baseline`."""
+    fields: dict[str, Any] = {"retries": RETRIES, "baseline": baseline}
+    told = f"Told when wrong, with the whole conversation, up to five times{opening}"
+    afresh = f"Asked afresh when wrong, up to five times{opening}"
+    condition(f"refinement{suffix}", told, follow_up=try_again, **fields)(build)
+    condition(f"resampling{suffix}", afresh, follow_up=start_afresh, temperature=1.0, **fields)(
+        build
+    )
+
+
+condition("caption_only", "The supplied caption in place of the image", ["caption"])(caption_only)
+condition(
+    "model_caption",
+    "A caption by the study's captioner in place of the image",
+    ["image"],
+    prepare=write_captions,
+)(caption_only)
+condition("skill_guided", "The skills that the item needs are named", ["skills"])(skill_guided)
+condition(
+    "wrong_skills", "Skills that the item does not need are named", ["skills"], prepare=swap_skills
+)(skill_guided)
+for _name, _k in SHOTS.items():
+    condition(_name, f"Worked examples first: {_k}", prepare=without_examples(_k))(few_shot(_k))
+_retrying("", plain, "base")
+condition("prompt_explained", "The kind of task is explained")(worded("wording_explained"))
+condition("prompt_tips", "Tips for solving are given")(worded("wording_tips"))
+# The rebus paper opens its refinement with a prompt of this kind, and not with its main one.
+condition("prompt_patient", "Asked to think until it is sure")(patient)
+_retrying("_patient", patient, "prompt_patient", ", after prompt_patient")
+for _name, _steps in ROTATIONS.items():
+    condition(_name, f"Options moved down by {_steps}", ["options"], prepare=rotated(_steps))(plain)

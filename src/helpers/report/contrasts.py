@@ -7,10 +7,12 @@ from matplotlib.figure import Figure
 
 from helpers.report import plots
 from helpers.report.chapter import Chapter
+from helpers.report.effects import RUN, all_effects
 from helpers.stats import against_baseline
 
+__all__ = ["all_effects", "conclusion", "report_differences", "report_other_scorers", "runs_with"]
+
 MOST_PANELS, MOST_ROWS, MOST_NAMED = 8, 24, 3
-RUN = ["benchmark", "model"]
 _SHOWN = [*RUN, "condition", "baseline", "n", "baseline_accuracy", "accuracy", "delta"]
 _SHOWN += ["low", "high", "p_holm", "detectable"]
 
