@@ -41,7 +41,7 @@ class Media:
 
     @classmethod
     def derived(
-        cls, kind: MediaKind, name: str, recipe: str, write: Callable[[Path], None]
+        cls, kind: MediaKind, name: str, recipe: str, write: Callable[[Path], object]
     ) -> "Media":
         """Media made by `write(path)`, keyed by its recipe so that other fonts find its replies.
 
@@ -56,7 +56,7 @@ class Media:
 @dataclass(frozen=True)
 class _Derivation:
     filename: str
-    write: Callable[[Path], None]
+    write: Callable[[Path], object]
 
     def __call__(self) -> Path:
         cache = Path(os.environ.get("REASONBOOK_CACHE") or user_cache_path("reasonbook"))
@@ -170,3 +170,5 @@ class Benchmark:
     cannot_ask: str = ""  # why models cannot be asked these items, if they cannot
     extras: dict[str, Any] = field(default_factory=dict)
     scorer: str = ""  # the one to use where the study names none, if rules cannot grade it
+    notes: list[str] = field(default_factory=list)  # how each of the user's files was read
+    warnings: list[str] = field(default_factory=list)

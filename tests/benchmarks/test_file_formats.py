@@ -98,19 +98,20 @@ def test_a_fraction_that_became_a_date_is_refused(tmp_path):
         ("Ação e razão", "cp1252"),
         ("It’s 5 °C – or “cold”, at €3 for ½", "cp1252"),
         ("所有的鸟都会飞，对吗？", "gbk"),
-        ("冷", "gbk"),
         ("如果 A 是 B 的父亲", "gbk"),
         ("Какой из следующих выводов верен, если все птицы умеют летать? " * 6 + "Да", "cp1251"),
     ],
 )
 def test_older_encodings_are_recognised(tmp_path, text, encoding):
     path = save(tmp_path, as_csv([ROWS[0], ["1", text, "x"]]), encoding=encoding)
-    assert items_of(path)[0].question == text
+    with pytest.warns(UserWarning, match="not Unicode"):
+        assert items_of(path)[0].question == text
 
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
+        ("冷", "gbk"),
         ("Привет", "cp1251"),
         ("Która odpowiedź jest właściwa", "cp1250"),
         ("これは何ですか", "cp932"),
@@ -118,9 +119,9 @@ def test_older_encodings_are_recognised(tmp_path, text, encoding):
         ("下列何者正確", "big5"),
     ],
 )
-def test_an_encoding_in_doubt_is_asked_for(tmp_path, text, encoding):
+def test_a_guessed_encoding_is_named(tmp_path, text, encoding):
     path = save(tmp_path, as_csv([ROWS[0], ["1", text, "x"]]), encoding=encoding)
-    with pytest.raises(UserError, match=r"items.csv line 2: .*`encoding:`"):
+    with pytest.warns(UserWarning, match=r"items.csv is not Unicode.* a guess .*`encoding:`"):
         items_of(path)
     assert items_of(path, encoding=encoding)[0].question == text
 
@@ -152,7 +153,7 @@ REFUSED = {
     '{"a":' * 100_000: "nested deeper",
     HEAD[:-1] + "".join(f",c{n}" for n in range(2000)) + "\n1,a,b": "limit of 2,000 columns",
     HEAD + "1,a," + "x" * 10_000_001: "row 2: a cell is longer than the limit",
-    (HEAD + "1,é,b\n2,é,b\n").encode() + b"3,\xe9,b\n": "line 4: this line is not UTF-8",
+    (HEAD + "1,é,b\n2,é,b\n").encode() + b"3,\xe9,b\n": "line 4: this is not utf-8 text",
     gzip.compress(CLEAN.encode(), mtime=0): "compressed",
     b"PK\x03\x04 cut short": "not a readable workbook",
     b"PAR1 cut short": "not a readable Parquet file",

@@ -1,7 +1,6 @@
 """The images and sounds that an items file names or holds."""
 
 import base64
-import binascii
 import hashlib
 import re
 from dataclasses import replace
@@ -24,7 +23,7 @@ def read_media(row: Row, kind: MediaKind, value: Any, folder: Path) -> Media | N
     if name.startswith("data:"):
         try:
             return _embedded(row, kind, base64.b64decode(name.partition(",")[2]))
-        except (binascii.Error, ValueError):
+        except ValueError:
             raise row.problem(f"the {kind} is not valid base64. Name a file instead.") from None
     if re.match(r"\w{2,8}://", name):
         raise row.problem(f'the {kind} "{brief(name)}" is an address. Save it and name the file.')
@@ -58,8 +57,4 @@ def with_media(row: Row, value: Any, folder: Path) -> Any:
 
 def _embedded(row: Row, kind: MediaKind, content: bytes) -> Media:
     recipe = f"embedded:{hashlib.sha256(content).hexdigest()}"
-    return Media.derived(kind, row.place, recipe, partial(_write, content))
-
-
-def _write(content: bytes, path: Path) -> None:
-    path.write_bytes(content)
+    return Media.derived(kind, row.place, recipe, partial(Path.write_bytes, data=content))

@@ -9,8 +9,6 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from helpers.errors import UserError
 from helpers.records import Item, Media, file_digest
 
@@ -47,8 +45,8 @@ def _record(item: Item, path: Path, copy_media: bool) -> dict[str, Any]:
     def plain(value: Any) -> Any:
         if isinstance(value, Media):
             return {value.kind: placed(value)}
-        if isinstance(value, np.generic):
-            return value.item()
+        if hasattr(value, "tolist"):  # of NumPy
+            return value.tolist()
         if isinstance(value, Mapping):
             return {name: plain(inner) for name, inner in value.items()}
         return list(map(plain, value)) if isinstance(value, list | tuple) else value
