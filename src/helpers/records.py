@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import uuid
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -11,8 +12,10 @@ from typing import Any, Literal, NamedTuple
 from platformdirs import user_cache_path
 
 from helpers.errors import UserError
+from helpers.workspace import declare_input
 
-LETTERS = "ABCDEFGHIJ"
+LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+IMAGE_MARK = re.compile(r"<image[ _]?(\d+)>")
 
 Kind = Literal["choice", "phrase", "math"]
 MediaKind = Literal["image", "audio"]
@@ -35,6 +38,7 @@ class Media:
 
     @classmethod
     def from_file(cls, kind: MediaKind, path: Path) -> "Media":
+        declare_input(path)
         if not path.is_file():
             raise UserError(f"{path}: the {kind} file does not exist")
         return cls(kind, file_digest(path), str(path), path.resolve)
@@ -71,7 +75,10 @@ class _Derivation:
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """One question. With options, `answer` is a letter, or letters joined by "/" if several fit."""
+    """One question.
+
+    With options, `answer` is a letter, "A/C" if either is right, or "A+C" if both are needed.
+    """
 
     id: str
     answer: str
@@ -92,6 +99,12 @@ class Item:
     groups: Mapping[str, str] = field(default_factory=dict)  # what results are broken down by
     extras: Mapping[str, Any] = field(default_factory=dict)  # what only some analyses read
     cluster: str = ""  # shared by items that are not independent, as of one passage
+    more_images: tuple[Media, ...] = ()  # after `image`, and dropped with it
+    images_at_marks: bool = False  # each is shown where the text says <image 1>, <image 2>, ...
+
+    @property
+    def images(self) -> tuple[Media, ...]:
+        return (self.image, *self.more_images) if self.image else ()
 
     def has(self, need: str) -> bool:
         """Whether the field or extra of this name is filled."""
@@ -111,6 +124,21 @@ Messages = tuple[Message, ...]
 
 def user(*parts: str | Media | None) -> Message:
     return Message("user", tuple(part for part in parts if part))
+
+
+def user_about(item: Item, text: str) -> Message:
+    """`text` with the item's media, which comes first unless the text marks its place."""
+    waiting = {str(number): image for number, image in enumerate(item.images, 1)}
+    parts: list[str | Media] = []
+    start, marks = 0, list(IMAGE_MARK.finditer(text)) if item.images_at_marks else []
+    for mark in marks:
+        if image := waiting.pop(mark[1], None):
+            named_again = sum(other[1] == mark[1] for other in marks) > 1
+            parts += [text[start : mark.end() if named_again else mark.start()], image]
+            start = mark.end()
+    # Some providers refuse a part that is only white space.
+    parts = [part for part in parts if isinstance(part, Media) or part.strip()]
+    return user(*waiting.values(), item.audio, *parts, text[start:])
 
 
 def assistant(text: str) -> Message:
@@ -146,6 +174,9 @@ class Reply:
     output_tokens: int | None = None
     notes: str = ""  # settings that were dropped or changed on the way
     cost_usd: float | None = None  # at the price of the day on which it was asked
+    served_model: str = ""  # the model that the endpoint said answered
+    fingerprint: str = ""  # of the serving system, where the endpoint gives one
+    verdict_only: bool = False  # rules cannot grade it, for want of its text or of a usable key
 
 
 @dataclass(frozen=True, slots=True)

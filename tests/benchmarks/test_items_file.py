@@ -100,7 +100,7 @@ def test_the_whole_file_decides_what_a_number_means(tmp_path, answers, options, 
         (["A, C"], "x|y|z", 'write "A/C"'),
         (["A"], "x||z", "option B is empty"),
         (["A"], "x, y, z", "a single option"),
-        (["A"], "|".join("abcdefghijk"), "11 options"),
+        (["A"], "|".join(map(str, range(27))), "27 options"),
         ([""], "x|y", "row 2: the answer is empty"),
     ],
 )

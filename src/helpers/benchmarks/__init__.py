@@ -20,11 +20,12 @@ class Loaded:
     unavailable: dict[str, SourceUnavailable] = field(default_factory=dict)
 
     def complaints(self) -> list[str]:
-        """One sentence for each source that could not be had."""
+        """One sentence for each source that could not be had, and for answers set aside."""
         needing: dict[str, list[str]] = {}
         for name, error in self.unavailable.items():
             needing.setdefault(str(error), []).append(name)
-        return [f"{cause}. Left out: {', '.join(names)}." for cause, names in needing.items()]
+        left = [f"{cause}. Left out: {', '.join(names)}." for cause, names in needing.items()]
+        return left + [w for b in self.benchmarks.values() for w in b.extras.get("warnings", ())]
 
 
 def load_benchmarks(study: Study, workspace: Workspace) -> Loaded:

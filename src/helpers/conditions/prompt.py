@@ -3,7 +3,7 @@
 import json
 
 from helpers.conditions.condition import Setting
-from helpers.records import LETTERS, Item, Message, Messages, assistant, user
+from helpers.records import LETTERS, Item, Message, Messages, assistant, user_about
 
 
 def label(item: Item, letter: str) -> str:
@@ -29,7 +29,7 @@ def instruction(item: Item, setting: Setting) -> str:
 def question(item: Item, setting: Setting, *, preface: str = "", hint: str = "") -> Message:
     # Media first and hints last: conditions then share a long opening, which engines reuse.
     lines = [preface, problem_text(item, setting), hint, instruction(item, setting)]
-    return user(item.image, item.audio, "\n".join(filter(None, lines)))
+    return user_about(item, "\n".join(filter(None, lines)))
 
 
 def plain(item: Item, setting: Setting) -> Messages:

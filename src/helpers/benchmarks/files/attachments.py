@@ -10,6 +10,7 @@ from typing import Any
 
 from helpers.benchmarks.files.rows import Row, brief
 from helpers.records import Media, MediaKind
+from helpers.workspace import declare_input
 
 
 def read_media(row: Row, kind: MediaKind, value: Any, folder: Path) -> Media | None:
@@ -30,6 +31,7 @@ def read_media(row: Row, kind: MediaKind, value: Any, folder: Path) -> Media | N
     for path in (folder / name, folder / name.replace("\\", "/")):
         try:
             if not path.is_file():
+                declare_input(path)
                 continue
         except (OSError, ValueError):  # not even a possible name
             continue

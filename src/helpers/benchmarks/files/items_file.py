@@ -57,7 +57,7 @@ def _read(path: Path, spec: BenchmarkSpec) -> tuple[list[Item], int | None]:
         if name not in ITEMS.synonyms and name not in lettered and not re.match(r"$|unnamed_", name)
     ]
     parts = zip(rows, ids, answers, options, read_shares(rows, "human_accuracy"), strict=True)
-    items = [_item(*part, spare=spare, spec=spec, folder=path.parent) for part in parts]
+    items = [_item(*part, spare=spare, spec=spec, folder=path.resolve().parent) for part in parts]
     return _with_one_spelling(items), base if base is not None else spec.index_base
 
 

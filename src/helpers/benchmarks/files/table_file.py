@@ -13,6 +13,7 @@ from helpers.benchmarks.files.json_records import Records, json_records
 from helpers.benchmarks.files.rows import Row, Source, brief
 from helpers.errors import UserError
 from helpers.study import FileEntry
+from helpers.workspace import declare_input
 
 __all__ = ["Row", "each_row", "read_rows"]
 
@@ -49,6 +50,7 @@ def each_row(
 
 
 def _opening(path: Path) -> bytes:
+    declare_input(path)
     if not path.is_file():
         cause = "this is not a file" if path.exists() else "the file does not exist"
         raise UserError(

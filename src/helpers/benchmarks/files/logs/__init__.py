@@ -7,6 +7,7 @@ from helpers.benchmarks.files.logs import inspect_ai, lm_eval
 from helpers.benchmarks.files.logs.sample import Sample
 from helpers.benchmarks.files.rows import Row
 from helpers.errors import UserError
+from helpers.workspace import declare_input
 
 _HARNESSES = (inspect_ai, lm_eval)
 
@@ -32,6 +33,7 @@ def log_responses(path: Path) -> Iterator[Row] | None:
 
 
 def _samples(path: Path) -> list[Sample] | None:
+    declare_input(path)
     paths = sorted(path.glob("**/*")) if path.is_dir() else [path]
     logs = [(p, h) for p in paths if p.is_file() for h in _HARNESSES if h.is_log(p)]
     if not logs and path.is_dir():

@@ -2,7 +2,6 @@
 
 import json
 import re
-from glob import escape
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ from helpers.benchmarks.files.json_records import document, json_records
 from helpers.benchmarks.files.logs.sample import Sample, groupings
 from helpers.errors import UserError
 from helpers.records import LETTERS
+from helpers.workspace import declare_input
 
 NAME = "lm-eval"
 _FILE = re.compile(r"samples_(.+)_(\d{4}-\d\d-\d\dT[\d.-]+)")
@@ -40,10 +40,11 @@ def samples(path: Path) -> list[Sample]:
 
 def _model(path: Path, date: str) -> str:
     """From the results file of the same run, or else from the folder that lm-eval names for it."""
-    for results in path.parent.glob(f"results_{escape(date)}.json"):
-        if name := document(results, "utf-8").get("model_name"):
-            return str(name)
-    return path.resolve().parent.name.replace("__", "/")
+    folder = path.resolve().parent
+    declare_input(results := folder / f"results_{date}.json")
+    if results.is_file() and (name := document(results, "utf-8").get("model_name")):
+        return str(name)
+    return folder.name.replace("__", "/")
 
 
 def _sample(entry: dict[str, Any], path: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
