@@ -9,13 +9,10 @@ from PIL import ImageFont
 
 from helpers.media.speech import is_chinese
 
+_font = cache(ImageFont.truetype)
+
 
 def font_for(text: str, size: int, *, slanted: bool = False) -> ImageFont.FreeTypeFont:
-    return _font(is_chinese(text), size, slanted)
-
-
-@cache
-def _font(chinese: bool, size: int, slanted: bool) -> ImageFont.FreeTypeFont:
     name = "DejaVuSans-Oblique.ttf" if slanted else "DejaVuSans.ttf"
     latin = Path(matplotlib.get_data_path(), "fonts", "ttf", name)
-    return ImageFont.truetype(str(FONT_PATH if chinese else latin), size)
+    return _font(str(FONT_PATH if is_chinese(text) else latin), size)

@@ -79,7 +79,7 @@ class Chapter:
         plt.close(figure)
         display(Image(f"{stem}.png", width=int(figure.get_figwidth() * 120)))
         display(HTML(f"<p><i>{html.escape(caption)}</i></p>"))
-        self._output("figure", name, caption, stem, benchmarks, inches=figure.get_figwidth())
+        self._output("figure", name, caption, benchmarks, inches=figure.get_figwidth())
 
     def table(
         self,
@@ -111,7 +111,7 @@ class Chapter:
             benchmarks = frame["benchmark"].unique()
         rows = readable.head(ROWS_IN_REPORT).to_numpy().tolist()
         content = {"columns": list(readable.columns), "rows": rows, "length": len(readable)}
-        self._output("table", name, caption, stem, benchmarks, **content)
+        self._output("table", name, caption, benchmarks, **content)
 
     def ablations(self, differences: pd.DataFrame) -> None:
         """Hand rows of `against_baseline` to 15_figures, which gathers them in ablations.csv."""
@@ -131,27 +131,15 @@ class Chapter:
         return sorted(set(self.covered if benchmarks is None else benchmarks))
 
     def _output(
-        self,
-        kind: str,
-        name: str,
-        caption: str,
-        stem: Path,
-        benchmarks: Iterable[str] | None,
-        **content: Any,
+        self, kind: str, name: str, caption: str, benchmarks: Iterable[str] | None, **content: Any
     ) -> None:
         # A cell that is run again replaces its output.
         self._part["entries"] = [
             e for e in self._part["entries"] if (e["kind"], e.get("name")) != (kind, name)
         ]
-        place = stem.relative_to(self.workspace.root).as_posix()
-        self._add(
-            kind=kind,
-            name=name,
-            caption=caption,
-            stem=place,
-            benchmarks=self._covers(benchmarks),
-            **content,
-        )
+        stem = self._place(name).relative_to(self.workspace.root).as_posix()
+        covers = self._covers(benchmarks)
+        self._add(kind=kind, name=name, caption=caption, stem=stem, benchmarks=covers, **content)
 
     def _add(self, **entry: Any) -> None:
         if entry not in self._part["entries"]:

@@ -60,17 +60,9 @@ def dot_plot(
         else:
             colour = [colours[name] for name in rows[hue or y]]
         ax.hlines(heights, rows["low"], rows["high"], colors=colour, linewidth=1)
-        name = None if level is None else short(level)
-        ax.scatter(
-            rows[x],
-            heights,
-            c=colour,
-            s=13,
-            marker=MARKERS[at % len(MARKERS)],
-            label=name,
-            zorder=3,
-            clip_on=False,
-        )
+        marker = MARKERS[at % len(MARKERS)]
+        dots = ax.scatter(rows[x], heights, c=colour, s=13, marker=marker, zorder=3, clip_on=False)
+        dots.set_label(None if level is None else short(level))
     ticks = [
         short(v, label_width) + (_sizes(frame.loc[frame[y] == v, n]) if n else "") for v in labels
     ]
@@ -98,34 +90,19 @@ def difference_plot(
 
 def slope_plot(grid: pd.DataFrame, *, ax: Axes, colours: Mapping[str, str]) -> None:
     """A line across the columns for each row, named at the right in the order in which they end."""
-    for name, values in grid.iterrows():
-        known = values.notna().to_numpy()
-        ax.plot(
-            np.flatnonzero(known),
-            values[known],
-            "o-",
-            color=colours[name],
-            markersize=2.5,
-            clip_on=False,
-        )
+    for name, values in grid.set_axis(range(len(grid.columns)), axis=1).iterrows():
+        ax.plot(values.dropna(), "o-", color=colours[name], markersize=2.5, clip_on=False)
     low, high = ax.get_ylim()
     ends = grid.ffill(axis=1).iloc[:, -1].sort_values(kind="stable")
     gap = (high - low) / max(14, len(ends) * 1.3)
     # Names are pushed up until they clear each other, and then down until they fit.
     rungs = gap * np.arange(len(ends))
-    heights = (
-        np.minimum(np.maximum.accumulate(ends.to_numpy() - rungs), high - gap * len(ends) + gap / 2)
-        + rungs
-    )
+    raised = np.maximum.accumulate(ends.to_numpy() - rungs)
+    heights = np.minimum(raised, high - gap * (len(ends) - 0.5)) + rungs
     last = len(grid.columns) - 1
+    leader = [last * 1.02, last * 1.12]
     for (name, end), height in zip(ends.items(), heights, strict=True):
-        ax.plot(
-            [last * 1.02, last * 1.12],
-            [end, height],
-            color=colours[name],
-            linewidth=0.4,
-            clip_on=False,
-        )
+        ax.plot(leader, [end, height], color=colours[name], linewidth=0.4, clip_on=False)
         ax.text(last * 1.14, height, short(name, 24), color=colours[name], va="center", fontsize=6)
     ax.set_xticks(range(last + 1), [wrapped(short(column, 40), 13) for column in grid])
     ax.set(xlim=(-0.06 * last, last * 1.02), ylim=(low, high))

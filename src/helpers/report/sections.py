@@ -1,10 +1,11 @@
 """Layouts that put several benchmarks into one figure, and are quick to draw."""
 
+from functools import partial
+
 import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.transforms import blended_transform_factory
 
 from helpers.report.plots import short
 from helpers.report.style import COLUMN, PAGE
@@ -22,32 +23,19 @@ def sectioned(
     section = rows.groupby("section", sort=False).ngroup()
     line = rows.groupby(["section", "model"], sort=False).ngroup()
     heights = line + HEADING_ROWS * (section + 1)
-    figure, grid = plt.subplots(
-        ncols=columns,
-        figsize=(PAGE, row_inches * (heights.max() + 1) + 0.6),
-        squeeze=False,
-    )
-    axes = list(grid.flat)
+    figure = plt.figure(figsize=(PAGE, row_inches * (heights.max() + 1) + 0.6))
+    axes = list(figure.subplots(ncols=columns, squeeze=False).flat)
     for ax in axes:
         ax.set(ylim=(heights.max() + 0.7, -0.3), yticks=[])
         ax.spines["left"].set_visible(False)
         ax.grid(axis="x")
     # Plain text is several times quicker to lay out than a tick for each row.
-    margin = blended_transform_factory(axes[0].transAxes, axes[0].transData)
+    write = partial(axes[0].text, transform=axes[0].get_yaxis_transform(), va="center", size=7)
     for height, model in dict(zip(heights, rows["model"], strict=True)).items():
-        axes[0].text(-0.02, height, short(model), transform=margin, ha="right", va="center", size=7)
+        write(-0.02, height, short(model), ha="right")
+    white = {"facecolor": "white", "edgecolor": "none", "pad": 1}
     for heading, first in heights.groupby(rows["section"], sort=False).min().items():
-        axes[0].text(
-            0,
-            first - 1.1,
-            heading,
-            transform=margin,
-            va="center",
-            weight="bold",
-            size=7,
-            bbox={"facecolor": "white", "edgecolor": "none", "pad": 1},
-            in_layout=False,
-        )
+        write(0, first - 1.1, heading, weight="bold", bbox=white, in_layout=False)
     return figure, axes, heights
 
 

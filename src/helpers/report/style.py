@@ -2,8 +2,10 @@
 
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any
+from unittest.mock import patch
 
 import matplotlib as mpl
 from cycler import cycler
@@ -30,9 +32,7 @@ STATUS_COLOURS = {
     "refused": "#CC79A7",
     "error": "#222222",
 }
-# The pan-CJK font that is installed with us has every character, but draws a few the Japanese way.
-_CHINESE_FONTS = ("Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei")
-_OWN_CJK = "Noto Sans CJK (reasonbook)"
+CJK_FONT = "Noto Sans CJK (reasonbook)"  # installed with us, so the same on every machine
 
 
 class ModelColours(dict[str, str]):
@@ -45,21 +45,14 @@ class ModelColours(dict[str, str]):
         return PALETTE[zlib.crc32(name.encode()) % len(PALETTE)]
 
 
-def _cjk_font() -> str:
-    known = font_manager.fontManager.ttflist
-    installed = {font.name for font in known}
-    if _OWN_CJK not in installed:  # as bold too, or each title would log that there is none
-        known += [
-            font_manager.FontEntry(str(FONT_PATH), name=_OWN_CJK, weight=weight, size="scalable")
-            for weight in (400, 700)
-        ]
-    return next((name for name in _CHINESE_FONTS if name in installed), _OWN_CJK)
-
-
 def apply_style() -> None:
+    known = font_manager.fontManager.ttflist
+    if all(font.name != CJK_FONT for font in known):  # as bold too, or titles would log its lack
+        entry = partial(font_manager.FontEntry, str(FONT_PATH), name=CJK_FONT, size="scalable")
+        known += [entry(weight=400), entry(weight=700)]
     mpl.rcParams.update(
         {
-            "font.family": ["DejaVu Sans", _cjk_font()],
+            "font.family": ["DejaVu Sans", CJK_FONT],
             "font.size": 7.5,
             "axes.titlesize": 8,
             "axes.titlelocation": "left",
@@ -102,9 +95,6 @@ def pdf_fonts(figure: "Figure") -> Iterator[None]:
     # Matplotlib would label the CJK font as TrueType, which it is not: embed its outlines.
     text = "".join(label.get_text() for label in figure.findobj(Text))
     has_cjk = any("\u2e80" <= char <= "\uffef" for char in text)
-    subset.Options = without_layout
-    try:
-        with mpl.rc_context({"pdf.fonttype": 3}) if has_cjk else nullcontext():
-            yield
-    finally:
-        subset.Options = usual
+    fonts = mpl.rc_context({"pdf.fonttype": 3 if has_cjk else 42})
+    with fonts, patch.object(subset, "Options", without_layout):
+        yield
