@@ -1,10 +1,15 @@
 """Tables for machines (CSV) and for readers (booktabs LaTeX, HTML)."""
 
+import math
 import re
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from helpers.report.latex import to_latex
 
@@ -12,28 +17,45 @@ __all__ = ["for_readers", "to_latex", "write_csv"]
 
 _PERCENT = {"accuracy", "low", "high", "delta", "detectable", "chance", "share", "agreement"}
 # What a spreadsheet would run as a formula. A signed number, with or without "%", is none.
-_FORMULA = r"[\t\r]|\s*[-+=@]"
-_SIGNED = r"[-+][\d.,]*%?"
+_FORMULA = re.compile(r"[\t\r]|\s*[-+=@]")
+_SIGNED = re.compile(r"[-+][\d.,]*%?", re.ASCII)
+_QUOTED = re.compile('[,"\n]')
+_ROWS_AT_ONCE = 100_000
 
 
 def write_csv(frame: pd.DataFrame, path: Path) -> None:
-    """Text that a spreadsheet would run gets a leading apostrophe, and so stays text."""
-    safe = frame.copy(deep=False)
-    for at, (_, column) in enumerate(frame.items()):
-        if not pd.api.types.is_numeric_dtype(column):
-            safe.isetitem(at, _inert(column))
-    header = _inert(pd.Series(frame.columns, dtype="object")).tolist()
-    # Eight digits hide the last bits, in which machines differ.
-    safe.to_csv(path, header=header, index=False, float_format="%.8g", lineterminator="\n")
+    """Text that a spreadsheet would run gets a leading apostrophe, and so stays text.
+
+    The bytes are those of `to_csv`, but each distinct value of a column is formatted only once.
+    """
+    blank = '""' if len(frame.columns) == 1 else ""  # a reader would skip an empty line
+    columns = [_fields(column, blank) for _, column in frame.items()]
+    comma = pa.scalar(",", pa.large_string())
+    with Path(path).open("w", encoding="utf-8", newline="") as file:
+        file.write(",".join(_field(str(name)) or blank for name in frame.columns) + "\n")
+        for start in range(0, len(frame) if columns else 0, _ROWS_AT_ONCE):
+            fields = [texts.take(codes[start : start + _ROWS_AT_ONCE]) for texts, codes in columns]
+            file.write("\n".join(pc.binary_join_element_wise(*fields, comma).to_pylist()) + "\n")
 
 
-def _inert(column: pd.Series) -> pd.Series:
-    text = column.astype("str")
-    runs = text.str.match(_FORMULA) & ~text.str.fullmatch(_SIGNED)
-    # With "\n" as the line end, a bare "\r" goes unquoted, and would start a row of its own.
-    if not (runs.any() or text.str.contains("\r", regex=False).any()):
-        return column
-    return text.mask(runs, "'" + text).str.replace(r"\r\n?", "\n", regex=True)
+def _fields(column: pd.Series, blank: str) -> tuple[pa.Array, NDArray[np.intp]]:
+    """A column's distinct values as they are written, and which of them each row has."""
+    if pd.api.types.is_float_dtype(column):
+        # Compared as bits, since -0.0 == 0.0. Eight digits hide those in which machines differ.
+        codes, bits = pd.factorize(column.to_numpy("float64", na_value=np.nan).view("int64"))
+        texts = [blank if math.isnan(v) else f"{v:.8g}" for v in bits.view("float64").tolist()]
+    else:
+        values = column.astype("str") if column.dtype == object else column
+        codes, distinct = pd.factorize(values, use_na_sentinel=False)
+        texts = [_field(text) or blank for text in distinct.astype("str").fillna("").tolist()]
+    return pa.array(texts, pa.large_string()), codes
+
+
+def _field(text: str) -> str:
+    if _FORMULA.match(text) and not _SIGNED.fullmatch(text):
+        text = f"'{text}"
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return '"{}"'.format(text.replace('"', '""')) if _QUOTED.search(text) else text
 
 
 def for_readers(frame: pd.DataFrame, percent: Iterable[str] = ()) -> pd.DataFrame:
