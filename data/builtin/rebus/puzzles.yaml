@@ -1,4 +1,4 @@
-# Model-written rebuses: [answer, skills, scene]. src/helpers/generators/rebus/scenes.py lists what
+# Model-written rebuses: [answer, skills, scene]. authoring/generators/rebus/scenes.py lists what
 # a scene can hold. Text recognition (TR) and image recognition (IR) follow from the scene.
 # A puzzle's id is its place in this list: add new ones at the end.
 

@@ -29,3 +29,10 @@ def rebus(seed: int, size: int | None) -> Benchmark:
 @benchmark("builtin-rebus-mc")
 def rebus_with_options(seed: int, size: int | None) -> Benchmark:
     return as_multiple_choice(rebus(seed, size), seed)
+
+
+@benchmark("builtin-rebus-mc-v2")
+def rebus_with_decoys(seed: int, size: int | None) -> Benchmark:
+    from helpers.authoring.generators.rebus import generate, with_decoys
+
+    return with_decoys(generate(seed=seed, size=size), seed)

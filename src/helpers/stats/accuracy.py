@@ -71,9 +71,4 @@ def plain(frame: pd.DataFrame) -> pd.DataFrame:
 def verdicts_of(scores: pd.DataFrame, verdict: str) -> pd.Series:
     """The verdicts as 0, 1 or NaN. An error is no answer, whatever its `correct` says."""
     verdicts = scores[verdict].astype(float)
-    if "status" not in scores:
-        return verdicts
-    failed = scores["status"] == "error"
-    if verdict != "correct" and "rules" in scores:  # the chosen scorer alone may lack a verdict
-        failed &= scores["rules"].isna()
-    return verdicts.mask(failed)
+    return verdicts.mask(scores["status"] == "error") if "status" in scores else verdicts

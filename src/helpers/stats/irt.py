@@ -11,9 +11,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy.special import expit, log_expit, softmax
 
-from helpers.stats.intervals import Floats, Z
+from helpers.stats.clusters import Floats, Z, by_cluster
 
 # Weak priors keep estimates finite for a respondent who is always right or always wrong.
 ABILITY_SD, SLOPE_SD = 3.0, 1.0
@@ -26,7 +27,7 @@ class Fit:
     ability: pd.Series
     slope: pd.Series
     difficulty: pd.Series  # in logits, with mean zero
-    _covariances: Callable[[], tuple[Floats, Floats]]  # as the model has it, and clustered by item
+    _covariances: Callable[[], tuple[Floats, Floats]]  # as the model has it, and clustered
 
     def against(self, reference: Mapping[str, float]) -> pd.DataFrame:
         """Abilities and their intervals, with zero at the weighted mean of `reference`."""
@@ -40,12 +41,16 @@ class Fit:
 
 
 def fit_irt(
-    rates: pd.DataFrame, trials: pd.DataFrame | None = None, *, own_slopes: bool = False
+    rates: pd.DataFrame,
+    trials: pd.DataFrame | None = None,
+    *,
+    own_slopes: bool = False,
+    clusters: ArrayLike | None = None,
 ) -> Fit:
     """`rates` has a row for each item and a column for each respondent, and NaN where none met.
 
     Without `trials` each cell counts once. With `own_slopes`, a respondent whose failures follow
-    the others' closely has more say in an item's difficulty.
+    the others' closely has more say in an item's difficulty. `clusters` widens the intervals.
     """
     values = rates.to_numpy(float)
     sizes = np.ones_like(values) if trials is None else trials.to_numpy(float)
@@ -74,11 +79,19 @@ def fit_irt(
 
     posterior = _posterior(right, tried, ability, slope, grid)
     difficulty = (posterior @ grid)[pattern_of] * slope.mean()
+
+    def covariances() -> tuple[Floats, Floats]:
+        chances = expit(_logits(ability, slope, grid))
+        inverse, residuals = _uncertainty(right, tried, times, posterior, chances)
+        summed = np.array(by_cluster(clusters, *residuals[pattern_of].T))
+        prior = np.eye(len(ability)) / ABILITY_SD**2
+        return inverse, inverse @ (summed @ summed.T + prior) @ inverse
+
     return Fit(
         pd.Series(ability, rates.columns),
         pd.Series(slope, rates.columns),
         pd.Series(difficulty - difficulty.mean(), rates.index),
-        lambda: _covariances(right, tried, times, posterior, expit(_logits(ability, slope, grid))),
+        covariances,
     )
 
 
@@ -115,10 +128,10 @@ def _climb(
     return ability, np.maximum(0.05, slope + np.clip(change, -0.5, 0.5))
 
 
-def _covariances(
+def _uncertainty(
     right: Floats, tried: Floats, times: Floats, posterior: Floats, chances: Floats
 ) -> tuple[Floats, Floats]:
-    """Of the abilities, allowing for what is not known about each item (Louis 1982)."""
+    """The abilities' covariance, given how little is known of each item (Louis 1982); residuals."""
     counted = tried * times[:, None]
     expected = tried * (posterior @ chances.T)
     complete = np.sum(counted * (posterior @ (chances * (1 - chances)).T), axis=0)
@@ -126,6 +139,4 @@ def _covariances(
     for weights, at_point in zip(posterior.T, chances.T, strict=True):
         missing += (counted.T * weights) @ tried * np.outer(at_point, at_point)
     prior = np.eye(len(complete)) / ABILITY_SD**2
-    inverse = np.linalg.inv(np.diag(complete) - missing + prior)
-    residuals = right - expected
-    return inverse, inverse @ ((residuals.T * times) @ residuals + prior) @ inverse
+    return np.linalg.inv(np.diag(complete) - missing + prior), right - expected

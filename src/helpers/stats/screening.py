@@ -7,8 +7,11 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.special import ndtr
 from scipy.stats import hypergeom
 
+from helpers.stats.clusters import Z, design_effect
 from helpers.stats.irt import fit_irt
 
 PAPER_TRIALS = 3
@@ -19,13 +22,13 @@ MOST_STRONG, AGREEMENT = 5, 0.8
 def pick_screener(standings: pd.DataFrame) -> str:
     """The weakest model whose failures mean something. The best is kept back to test the choice.
 
-    Each wish holds only if some model grants it: most of the items answered, accuracy above chance
-    by a quarter of the best model's lead, and three trials.
+    Each wish holds only if some model grants it: accuracy above chance by a quarter of the best
+    model's lead, and three trials. It never has too little coverage.
     """
     lead = standings["accuracy"] - standings["chance"]
-    pool = standings[standings["items"] >= standings["items"].max() / 2]
+    pool = standings[standings["covered"]]
     pool = pool.iloc[1:] if len(pool) > 1 else pool
-    able = standings["beats_chance"] & (lead >= lead.max() / 4)
+    able = standings["beats_chance"] & (lead >= lead[standings["covered"]].max() / 4)
     if not able[pool.index].any():
         return str(pool.index[0])
     pool = pool[able[pool.index]]
@@ -56,19 +59,44 @@ def irt_difficulty(rates: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(columns).reindex(index=rates.index, columns=rates.columns)
 
 
-def against_random(rates: pd.Series, chosen: pd.Index) -> dict[str, float]:
+def against_random(
+    rates: pd.Series,
+    chosen: pd.Index,
+    clusters: ArrayLike | None = None,
+    mix: ArrayLike | None = None,
+) -> dict[str, float]:
     """Where 95% of random subsets of this size fall, and how often one is as hard as `chosen`.
 
-    Exact for single verdicts. Repeats earn no credit, which errs on the safe side.
+    With `mix`, a label for each item, they take as many of each kind as `chosen` has. The test is
+    exact for single verdicts with no mix, and repeats earn no credit there. A choice that takes
+    whole `clusters` is set against subsets that do so too.
     """
-    draw = len(rates), round(rates.sum()), len(chosen)
-    low, high = hypergeom.ppf([0.025, 0.975], *draw) / len(chosen)
-    hits = max(np.ceil(rates[chosen].sum() - 1e-9), hypergeom.support(*draw)[0])
-    return {"random_low": low, "random_high": high, "p": hypergeom.cdf(hits, *draw)}
+    rate, kept = rates.to_numpy(float), rates.index.isin(chosen).astype(float)
+    kind = np.zeros(len(rate), int)
+    if mix is not None:
+        kind = pd.factorize(pd.Series(mix), use_na_sentinel=False)[0]
+    sizes, size = np.bincount(kind), kept.sum()
+    shares, means = (np.bincount(kind, values) / sizes for values in (kept, rate))
+    residuals, mean = rate - means[kind], (sizes * shares) @ means / size
+    inflation = design_effect((kept - shares[kind]) * residuals, clusters)
+    if mix is None and inflation == 1:
+        draw = len(rate), round(rate.sum()), int(size)
+        hits = np.arange(max(0, draw[1] + draw[2] - draw[0]), min(draw[1:]) + 1)
+        below = np.exp(hypergeom.logpmf(hits, *draw)).cumsum()
+        low, high = hits[np.searchsorted(below, [0.025, 0.975])] / size
+        p = below[np.clip(np.searchsorted(hits, kept @ rate - 1e-9), 0, len(hits) - 1)]
+    else:
+        spreads = np.bincount(kind, residuals**2) / np.maximum(sizes - 1, 1)
+        error = np.sqrt(inflation * (sizes * shares * (1 - shares)) @ spreads) / size
+        low, high = np.clip([mean - Z * error, mean + Z * error], 0, 1)
+        p = ndtr(((kept @ rate + 0.5) / size - mean) / error) if error > 1e-12 else 1
+    found = {"random_low": low, "random_high": high, "p": min(1, p), "random_mean": mean}
+    return {name: float(value) for name, value in found.items()}
 
 
 def strong_models(standings: pd.DataFrame) -> list[str]:
-    """The better half, of two to five models, less those not shown to beat chance."""
+    """The better half, of two to five models, less those that cannot test a claim."""
+    standings = standings[standings["covered"]]
     top = standings.head(min(MOST_STRONG, max(2, -(-len(standings) // 2))))
     return list(top.index[top["beats_chance"]])
 

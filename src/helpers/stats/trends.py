@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import ndtr
-from scipy.stats import binomtest, fisher_exact, rankdata
+from scipy.stats import binomtest, fisher_exact, rankdata, zscore
 
-from helpers.stats.intervals import Z, effective_size
+from helpers.stats.clusters import Z, by_cluster, design_effect, effective_size, units_of
 from helpers.stats.paired import adjusted_mean
 
 FEWEST_TO_RANK = 4
@@ -15,19 +15,23 @@ TURNING_POINTS = (0.25, 0.5, 0.75)  # quantiles of the items' human rates
 BINS = ["0–20", "20–40", "40–60", "60–80", "80–100"]
 
 
-def mean_gap(first: ArrayLike, second: ArrayLike) -> dict[str, float]:
+def mean_gap(
+    first: ArrayLike, second: ArrayLike, clusters: ArrayLike | None = None
+) -> dict[str, float]:
     """`first` minus `second` over items, with the interval of `paired_difference` and its p.
 
     Flipping signs would mislead here: ten right answers all beat a rate of 95%, yet prove nothing.
     """
     gaps = np.asarray(first, dtype=float) - np.asarray(second, dtype=float)
-    centre, error = adjusted_mean(gaps)
+    centre, error = adjusted_mean(gaps, clusters)
     low, high = np.clip([centre - Z * error, centre + Z * error], -1, 1)
     found = (gaps.mean(), low, high, 2 * ndtr(-abs(centre) / error))
     return dict(zip(["delta", "delta_low", "delta_high", "p"], map(float, found), strict=True))
 
 
-def rank_correlation(first: ArrayLike, second: ArrayLike) -> dict[str, float]:
+def rank_correlation(
+    first: ArrayLike, second: ArrayLike, clusters: ArrayLike | None = None
+) -> dict[str, float]:
     """Spearman's rho with Bonett and Wright's (2000) interval, and a two-sided p.
 
     All are NaN with too few items, or if either side never varies.
@@ -40,9 +44,11 @@ def rank_correlation(first: ArrayLike, second: ArrayLike) -> dict[str, float]:
         # A perfect order on few items is not certainty: keep it half a swap short of 1.
         nearest = 1 - 6 / (n**3 - n)
         centre = np.arctanh(np.clip(rho, -nearest, nearest))
-        reach = Z * np.sqrt((1 + rho**2 / 2) / (n - 3))
+        x, y = zscore(ranks, axis=1)
+        size = max(FEWEST_TO_RANK, n / design_effect(x * y - rho * (x**2 + y**2) / 2, clusters))
+        reach = Z * np.sqrt((1 + rho**2 / 2) / (size - 3))
         low, high = min(rho, np.tanh(centre - reach)), max(rho, np.tanh(centre + reach))
-        p = 2 * ndtr(-abs(rho) * np.sqrt(n - 1))
+        p = 2 * ndtr(-abs(rho) * np.sqrt(size - 1))
     names = ["spearman", "spearman_low", "spearman_high", "spearman_p"]
     return dict(zip(names, map(float, (rho, low, high, p)), strict=True))
 
@@ -56,14 +62,14 @@ def difficulty_bin(human_accuracy: pd.Series) -> pd.Categorical:
 def exact_test(cells: pd.DataFrame) -> dict[str, str | float]:
     """A model against people on these items: Fisher's test if all counts are known, else binomial.
 
-    Repeats of an item, and items rated by unequal numbers, count for what they are worth.
+    Repeats, clusters and items rated by unequal numbers count for what they are worth.
     """
-    right, trials = cells["right"].to_numpy(float), cells["trials"].to_numpy(float)
-    n = max(len(cells), int(effective_size(right, trials)))
+    right, trials = by_cluster(cells.get("cluster"), cells["right"], cells["trials"])
+    n = int(effective_size(right, trials))
     hits, rate = round(n * right.sum() / trials.sum()), float(cells["human_accuracy"].mean())
     if cells["human_n"].isna().any():
         return {"test": "binomial", "p": float(binomtest(hits, n, rate).pvalue)}
-    people = round(len(cells) ** 2 / (1 / cells["human_n"]).sum())
+    people = max(1, round(len(cells) * min(n, len(cells)) / (1 / cells["human_n"]).sum()))
     theirs = round(people * rate)
     table = [[hits, n - hits], [theirs, people - theirs]]
     return {"test": "Fisher", "p": float(fisher_exact(table).pvalue)}
@@ -78,14 +84,14 @@ def turning_point(cells: pd.DataFrame) -> dict[str, str | float]:
     `knot` and `p` are NaN if the rates are too few or too alike to try any.
     """
     human, rate = (cells[name].to_numpy(float) for name in ("human_accuracy", "rate"))
-    item, model = (pd.factorize(cells[name])[0] for name in ("id", "model"))
+    (item, cluster), model = units_of(cells), pd.factorize(cells["model"])[0]
     by_item = human[np.unique(item, return_index=True)[1]]
     tried = []
     for knot in np.unique(np.quantile(by_item, TURNING_POINTS, method="lower")):
         sides = [by_item[by_item <= knot], by_item[by_item > knot]]
         if all(len(side) >= FEWEST_A_SIDE and np.ptp(side) > 0 for side in sides):
             below, above = (
-                _slope_score(human[rows], rate[rows], item[rows], model[rows])
+                _slope_score(human[rows], rate[rows], cluster[rows], model[rows])
                 for rows in (human <= knot, human > knot)
             )
             turn = "none" if below * above >= 0 else "dip" if below < 0 else "peak"
@@ -97,15 +103,15 @@ def turning_point(cells: pd.DataFrame) -> dict[str, str | float]:
     return {"knot": knot, "turn": turn, "p": min(1.0, p * len(tried))}
 
 
-def _slope_score(human: ArrayLike, rate: ArrayLike, item: ArrayLike, model: ArrayLike) -> float:
-    """The score statistic of a logistic slope, with an intercept for each model and items as
-    clusters. Unlike Wald's, it stays sound when right and wrong are perfectly separated."""
+def _slope_score(human: ArrayLike, rate: ArrayLike, cluster: ArrayLike, model: ArrayLike) -> float:
+    """The score statistic of a logistic slope, with an intercept for each model and a clustered
+    variance. Unlike Wald's, it stays sound when right and wrong are perfectly separated."""
     group = np.asarray(model)
     sizes = np.maximum(1, np.bincount(group))
     x, y = (
         values - (np.bincount(group, values) / sizes)[group]
         for values in (np.asarray(human, dtype=float), np.asarray(rate, dtype=float))
     )
-    scores = np.bincount(np.asarray(item), x * y)
+    scores = np.bincount(np.asarray(cluster), x * y)
     spread = np.sqrt(scores @ scores)
     return float(scores.sum() / spread) if spread > 1e-9 else 0.0

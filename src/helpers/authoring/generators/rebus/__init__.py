@@ -2,6 +2,7 @@
 
 import json
 import random
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -9,8 +10,9 @@ import yaml
 
 from helpers.authoring.generators.rebus.scenes import Scene, caption, icon_name, leaves
 from helpers.benchmarks.catalogue.rebus import SKILLS, worked_examples
+from helpers.benchmarks.multiple_choice import as_multiple_choice
 from helpers.errors import UserError
-from helpers.records import Benchmark, Item, Media
+from helpers.records import LETTERS, Benchmark, Item, Media
 from helpers.workspace import DATA
 
 CREDIT = "Built in: model-written puzzles with model-labelled skills"
@@ -31,6 +33,25 @@ def generate(*, seed: int = 0, size: int | None = None) -> Benchmark:
     return Benchmark(
         "builtin-rebus", items[:size], CREDIT, worked_examples(), extras={"skill_names": SKILLS}
     )
+
+
+def with_decoys(benchmark: Benchmark, seed: int) -> Benchmark:
+    """Multiple choice among phrases that share the picture's words as much as the answer does.
+
+    Other puzzles' answers, as in builtin-rebus-mc, leave the right one to be found by its words.
+    """
+    text = (DATA / "builtin" / "rebus" / "decoys.yaml").read_text(encoding="utf-8")
+    decoys, rng = yaml.load(text, yaml.BaseLoader), random.Random(seed)
+    items: list[Item] = []
+    places: list[int] = []
+    for item in benchmark.items:
+        places = places or rng.sample(range(4), 4)  # each letter is right once in four items
+        answer, place = item.answer.split("/")[0], places.pop()
+        options = rng.sample(decoys[answer], 3)
+        options.insert(place, answer)
+        items.append(replace(item, kind="choice", options=tuple(options), answer=LETTERS[place]))
+    examples = as_multiple_choice(replace(benchmark, items=[]), seed).examples
+    return replace(benchmark, items=items, examples=examples)
 
 
 def _item(id_: str, answer: str, skills: str, scene: Scene) -> Item:
