@@ -1,5 +1,6 @@
 """Where things lie: the files shipped with reasonbook, and the folder a study writes to."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,12 +11,13 @@ INSTALLED = (_PACKAGE / "_bundled").is_dir()
 # A wheel carries notebooks/ and data/ inside the package; a checkout has them at its root.
 BUNDLED = _PACKAGE / "_bundled" if INSTALLED else _PACKAGE.parents[1]
 DATA = BUNDLED / "data"
-DECLARED: set[Path] = set()
+LISTENERS: list[Callable[[Path], None]] = []
 
 
 def declare_input(path: str | Path) -> None:
     """Say that a file or folder is about to be read, so that a change to it is built again."""
-    DECLARED.add(Path(path).absolute())
+    for listener in LISTENERS:
+        listener(Path(path).absolute())
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,8 @@ import orjson
 
 from helpers.errors import UserError
 from helpers.models.calls import Completion
+from helpers.study.run_context import run_name
+from helpers.workspace import declare_input
 
 FORMAT = 1
 _FIELDS = tuple(field.name for field in fields(Completion))
@@ -24,8 +26,22 @@ _REPEATED = set(_TEXTS) - {"response", "reasoning"}  # one copy of each value is
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
+def order_file(folder: Path) -> Path:
+    """Beside the store and not in it, so that copying in another's folder leaves it alone."""
+    return folder.with_suffix(".order")
+
+
+def run_mark() -> str:
+    """What ends the names of the files that this run writes."""
+    return (run_name() or "")[:6]
+
+
 class Store:
-    """Writes to `folder`, and also finds replies in the read-only `recordings` folders."""
+    """Writes to `folder`, and also finds replies in the read-only `recordings` folders.
+
+    Of two replies to one call, that which this store met first stands. The order file lists how
+    far each file had been read when, so no file that is copied in displaces a reply in use.
+    """
 
     def __init__(self, folder: Path, recordings: Sequence[Path] = ()) -> None:
         self.folder = folder
@@ -35,9 +51,17 @@ class Store:
         self._read_up_to: dict[Path, tuple[int, int]] = {}  # bytes and lines
         self._own: set[Path] = set()
         self._descriptor: int | None = None
-        for source in dict.fromkeys([folder, *recordings]):
-            for path in sorted(source.glob("*.jsonl")):
-                self._read(path)
+        self._sources = {f"recordings-{at}": source for at, source in enumerate(recordings)}
+        self._sources = {"own": folder} | {k: s for k, s in self._sources.items() if s != folder}
+        for source in self._sources.values():
+            declare_input(source)
+        self._ordered: dict[Path, int] = {}  # the bytes of each file that the order file covers
+        for line in _lines_of(order_file(folder)):
+            with suppress(ValueError, KeyError, OSError):  # a torn line, or a file that has gone
+                source_name, name, size = orjson.loads(line)
+                self._read(path := self._sources[source_name] / name, size)
+                self._ordered[path] = max(size, self._ordered.get(path, 0))
+        self.refresh()
 
     def get(self, key: str) -> Completion | None:
         return self._found.get(key)
@@ -53,8 +77,18 @@ class Store:
 
     def refresh(self) -> None:
         """Take in what other processes have written since."""
-        for path in sorted(set(self.folder.glob("*.jsonl")) - self._own):
-            self._read(path)
+        for source_name, source in self._sources.items():
+            for path in sorted(set(source.glob("*.jsonl")) - self._own):
+                self._read(path)
+                if (size := self._read_up_to.get(path, (0, 0))[0]) > self._ordered.get(path, 0):
+                    self._put_in_order(source_name, path, size)
+
+    def _put_in_order(self, source_name: str, path: Path, size: int) -> None:
+        self._ordered[path] = size
+        with suppress(OSError):  # a workspace that cannot be written to can still be read
+            self.folder.parent.mkdir(exist_ok=True)
+            with order_file(self.folder).open("ab") as file:
+                file.write(orjson.dumps([source_name, path.name, size]) + b"\n")
 
     def add(self, key: str, completion: Completion, **labels: object) -> None:
         """Append one line. An error is kept on file, but never counts as a reply."""
@@ -95,15 +129,17 @@ class Store:
     def _open(self) -> int:
         if self._descriptor is None:
             self.folder.mkdir(parents=True, exist_ok=True)
-            name = f"{time.strftime('%Y%m%dT%H%M%S', time.gmtime())}-{uuid.uuid4().hex[:8]}.jsonl"
+            now = time.strftime("%Y%m%dT%H%M%S", time.gmtime())
+            name = f"{now}-{uuid.uuid4().hex[:8]}{run_mark()}.jsonl"
+            self._put_in_order("own", self.folder / name, sys.maxsize)
             self._own.add(self.folder / name)
             flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0)
             self._descriptor = os.open(self.folder / name, flags, 0o644)
         return self._descriptor
 
-    def _read(self, path: Path) -> None:
+    def _read(self, path: Path, up_to: int = sys.maxsize) -> None:
         offset, number = self._read_up_to.get(path, (0, 0))
-        if path.stat().st_size <= offset:
+        if min(path.stat().st_size, up_to) <= offset:
             return
         with path.open("rb") as file:
             file.seek(offset)
@@ -122,7 +158,7 @@ class Store:
                 except (ValueError, KeyError, TypeError):
                     if is_whole and line.strip():
                         self.damaged.append(f"{path.name} line {number}")
-                if not is_whole:
+                if not is_whole or offset >= up_to:
                     break
         self._read_up_to[path] = offset, number
 
@@ -137,3 +173,7 @@ class Store:
             for name in record.keys() & _REPEATED:
                 setattr(completion, name, sys.intern(record[name]))
             self._found[key] = completion
+
+
+def _lines_of(path: Path) -> list[bytes]:
+    return path.read_bytes().splitlines() if path.is_file() else []

@@ -4,6 +4,7 @@ import json
 import logging
 import sys
 from pathlib import Path
+from typing import Any
 
 import papermill
 from nbclient.exceptions import DeadKernelError
@@ -15,7 +16,9 @@ from helpers.workspace import Workspace
 _USER_ERRORS = {"UserError", *(error.__name__ for error in UserError.__subclasses__())}
 
 
-def execute(notebook: Path, study: Path, workspace: Workspace, trace: Path) -> None:
+def execute(
+    notebook: Path, study: Path, workspace: Workspace, declared: Path, parameters: dict[str, Any]
+) -> None:
     executed = workspace.build / "notebooks" / notebook.name
     executed.parent.mkdir(parents=True, exist_ok=True)
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
@@ -23,9 +26,9 @@ def execute(notebook: Path, study: Path, workspace: Workspace, trace: Path) -> N
         papermill.execute_notebook(
             notebook,
             executed,
-            parameters={"study": str(study), "out": str(workspace.root)},
+            parameters={"study": str(study), "out": str(workspace.root), **parameters},
             kernel_name="python3",
-            kernel_manager_class=kernel_manager(trace, workspace.root),
+            kernel_manager_class=kernel_manager(declared, workspace.root),
             language="python",
             progress_bar=False,
             request_save_on_cell_execute=False,

@@ -1,15 +1,21 @@
 """A Jupyter kernel of this very Python, whatever kernels the user has installed."""
 
+import json
 import multiprocessing
 import os
 import sys
 import threading
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
-from helpers.cli.pipeline.tracing import watcher
+from helpers.cli.pipeline.digests import Digests
+from helpers.workspace import LISTENERS
 
 
-def serve(connection_file: str, trace: Path, workspace: Path, environment: dict[str, str]) -> None:
+def serve(
+    connection_file: str, declared: Path, workspace: Path, environment: dict[str, str]
+) -> None:
     from ipykernel.kernelapp import IPKernelApp
     from tqdm import tqdm
 
@@ -25,8 +31,22 @@ def serve(connection_file: str, trace: Path, workspace: Path, environment: dict[
         ["-f", connection_file, "--HistoryManager.enabled=False", "--log-level=CRITICAL"]
     )
     os.chdir(workspace)
-    sys.addaudithook(watcher(trace, workspace))
+    sys.path.append(str(workspace))  # for a notebook's own modules
+    LISTENERS.append(_noting_in(declared))
     app.start()
+
+
+def _noting_in(declared: Path) -> Callable[[Path], None]:
+    """Each declared input is digested at once, before it is read."""
+    declared.write_bytes(b"")
+    digests = Digests()
+
+    @cache
+    def note(path: Path) -> None:
+        with declared.open("a", encoding="utf-8") as file:
+            print(json.dumps([str(path), digests.of(path)]), file=file)
+
+    return note
 
 
 def _end_with_parent() -> None:

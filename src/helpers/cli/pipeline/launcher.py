@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import sys
+import threading
 from pathlib import Path
 from typing import Any, cast
 
@@ -15,6 +16,7 @@ from helpers.cli.pipeline.kernel import serve
 # Forking is safe only on Linux; elsewhere each kernel starts afresh.
 _CONTEXT: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
 _CONTEXT.set_forkserver_preload(["helpers.cli.pipeline.preload"])
+_starting = threading.Lock()
 
 
 class _AsPopen:
@@ -39,8 +41,8 @@ class _AsPopen:
             os.kill(self._process.pid, number)
 
 
-def kernel_manager(trace: Path, workspace: Path) -> type[AsyncKernelManager]:
-    """For a kernel that runs in `workspace` and notes in `trace` the files that it touches."""
+def kernel_manager(declared: Path, workspace: Path) -> type[AsyncKernelManager]:
+    """For a kernel that runs in `workspace` and notes in `declared` the inputs that it is told of."""
     specification = KernelSpec(argv=["{connection_file}"], language="python", display_name="Python")
 
     class Provisioner(LocalProvisioner):
@@ -48,9 +50,14 @@ def kernel_manager(trace: Path, workspace: Path) -> type[AsyncKernelManager]:
             os.environ["PYTHONHASHSEED"] = "0"  # so that the same work gives the same bytes
             os.environ["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"
             process = _CONTEXT.Process(
-                target=serve, args=(cmd[0], trace, workspace, dict(os.environ))
+                target=serve, args=(cmd[0], declared, workspace, dict(os.environ))
             )
-            process.start()
+            with _starting:
+                os.environ["PYTHONSAFEPATH"] = "1"  # or a helpers.py here would hide ours
+                try:
+                    process.start()
+                finally:
+                    del os.environ["PYTHONSAFEPATH"]
             self.process, self.pid = cast(Any, _AsPopen(process)), process.pid
             return self.connection_info
 

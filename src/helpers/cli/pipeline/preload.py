@@ -15,7 +15,11 @@ for module in (
     "pydantic.main",
     "scipy.stats",
     "seaborn",
+    "statsmodels.genmod.generalized_linear_model",
+    "statsmodels.stats.multitest",
+    "statsmodels.stats.proportion",
     "yaml",
+    "helpers.book",
 ):
     import_module(module)
 gc.freeze()

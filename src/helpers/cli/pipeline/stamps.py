@@ -1,119 +1,104 @@
-"""A stamp holds the state of all that a notebook touched. While that holds, it need not run."""
+"""A stamp says what a notebook was given and what it made. While that holds, it need not run."""
 
 import hashlib
 import json
-import os
-import sys
-from collections.abc import Iterable
+import shutil
+from collections.abc import Iterable, Sequence
+from glob import escape
 from pathlib import Path
 from typing import Any
 
-from helpers.workspace import Workspace
+from helpers.cli.pipeline.digests import Digests, files_under, signature
+from helpers.models.store import order_file, run_mark
+from helpers.workspace import BUNDLED, Workspace
+
+_NOT_OUTPUTS = {"notebooks", "stamps", "spent", "check", "paper.lock"}
+_FOR_READERS = (".png", ".pdf", ".tex")
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (OSError, ValueError):
+        return {}
 
 
 class Stamp:
-    def __init__(self, workspace: Workspace, notebook: Path, study: Path) -> None:
-        self._workspace = workspace
-        self._notebook = notebook
+    def __init__(self, workspace: Workspace, notebook: Path, digests: Digests) -> None:
+        self._workspace, self._digests = workspace, digests
         self._path = workspace.build / "stamps" / f"{notebook.stem}.json"
-        self.trace = self._path.with_suffix(".trace")
-        # Installing or removing a package changes the time of the folder that holds them.
-        packages = [
-            Path(f).stat().st_mtime_ns
-            for f in sys.path
-            if f.endswith("-packages") and Path(f).is_dir()
-        ]
-        mirror = os.environ.get("REASONBOOK_MIRROR", "") if notebook.stem.startswith("01") else ""
-        self._setting = [
-            str(notebook),
-            str(study),
-            str(workspace.root),
-            mirror,
-            sys.version,
-            packages,
-        ]
-        self._source = _state(notebook)  # taken now: an edit made during the run must count
+        self.declared = self._path.with_suffix(".declared")  # the kernel writes it
+        self._part = workspace.build / "parts" / f"{notebook.stem}.json"
+        # A notebook of ours owns the folder of its name, as 05_hard_subset does build/hard_subset.
+        is_ours = (BUNDLED / "notebooks" / f"{notebook.stem}.ipynb").is_file()
+        self._folder = workspace.build / notebook.stem[3:] if is_ours else None
+        self._record = read_json(self._path)
+        self.outputs: dict[str, Any] = self._record.get("outputs", {})
 
-    def holds(self) -> bool:
-        try:
-            stamp = json.loads(self._path.read_bytes())
-        except (OSError, ValueError):
-            return False
-        return (
-            stamp["setting"] == self._setting
-            and all(_listing(folder, pattern) == names for folder, pattern, names in stamp["globs"])
-            and all(_unchanged(Path(path), state) for path, state in stamp["files"].items())
+    def key(self, inputs: dict[str, Any], before: Sequence["Stamp"], *, whole: bool) -> str:
+        """One digest of `inputs` and of what the notebooks `before` made: data, or the whole."""
+        made = {
+            path: digest
+            for stamp in before
+            for path, digest in stamp.outputs.items()
+            if whole or not (path.endswith(_FOR_READERS) or path == str(stamp._part))
+        }
+        return hashlib.sha256(json.dumps([inputs, made], default=str).encode()).hexdigest()
+
+    def holds(self, key: str) -> bool:
+        files = self._record.get("declared", {}) | self.outputs
+        return self._record.get("key") == key and all(
+            self._digests.of(Path(path)) == digest for path, digest in files.items()
         )
 
     def clear(self) -> None:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        self._path.unlink(missing_ok=True)
-
-    def write(self) -> None:
-        entries = [json.loads(line) for line in self.trace.read_bytes().splitlines()]
-        manifest = str(self._workspace.figures / "manifest.json")  # 01 reads what 15 writes
-        paths = {entry[1] for entry in entries if entry[0] == "file"}
-        paths -= {manifest} if self._notebook.stem.startswith("01") else set()
-        files = {path: _state(Path(path)) for path in sorted(paths)}
-        globs = [
-            (*entry[1:], _listing(*entry[1:]))
-            for entry in entries
-            # The first stored reply to a call stands, so new files there change no result.
-            if entry[0] == "glob" and Path(entry[1]).parts[-2:] != ("data", "replies")
+        """Forget the last run, and remove what a new one might not write over."""
+        partial = [
+            p
+            for p in map(Path, self.outputs)
+            if p.is_relative_to(self._workspace.build / "partial")
         ]
-        stamp = {
-            "setting": self._setting,
-            "files": files | {str(self._notebook): self._source},
-            "globs": globs,
-        }
-        self._path.write_text(json.dumps(stamp), encoding="utf-8")
+        for path in [self._path, self._part, *partial]:
+            path.unlink(missing_ok=True)
+        if self._folder:
+            shutil.rmtree(self._folder, ignore_errors=True)
+        self._record, self.outputs = {}, {}
+
+    def write(self, key: str, also_made: Iterable[Path] = ()) -> None:
+        part = read_json(self._part)
+        stems = [self._workspace.root / e["stem"] for e in part.get("entries", []) if "stem" in e]
+        made = [
+            path
+            for stem in stems
+            for path in stem.parent.glob(f"{escape(stem.name)}.*")
+            if path.stem == stem.name
+        ]
+        made += [self._part, *also_made, *(files_under(self._folder) if self._folder else [])]
+        self.outputs = {str(path): self._digests.of(path) for path in sorted(made)}
+        declared = dict(map(json.loads, self.declared.read_bytes().splitlines()))
+        is_done = not part.get("incomplete")
+        self._record = {"key": is_done and key, "declared": declared, "outputs": self.outputs}
+        self._save()
+
+    def accept_own_replies(self) -> None:
+        """Replies stored by this very run cannot change what a notebook found before them."""
+        declared, store = self._record.get("declared", {}), self._workspace.replies
+        if str(store) in declared:
+            own = {p.name: self._digests.of(p) for p in store.glob(f"*{run_mark()}.jsonl")}
+            if own:
+                declared[str(store)] = (declared[str(store)] or {}) | own
+            declared[str(order_file(store))] = self._digests.of(order_file(store))
+            self._save()
+
+    def _save(self) -> None:
+        self._path.write_text(json.dumps(self._record), encoding="utf-8")
 
 
-def _listing(folder: str, pattern: str) -> list[str]:
-    return sorted(str(path) for path in Path(folder).glob(pattern))
-
-
-def _state(path: Path) -> list[Any] | None:
-    if not path.is_file():
-        return None
-    stat = path.stat()
-    with path.open("rb") as file:
-        return [stat.st_size, stat.st_mtime_ns, hashlib.file_digest(file, "sha256").hexdigest()]
-
-
-def _unchanged(path: Path, state: list[Any] | None) -> bool:
-    if state is None or not path.is_file():
-        return state is None and not path.is_file()
-    stat = path.stat()
-    if stat.st_size != state[0]:
-        return False
-    return bool(stat.st_mtime_ns == state[1] or (_state(path) or state)[2] == state[2])
-
-
-def any_is_back(locations: Iterable[str]) -> bool:
-    """Whether a source that was missing can be had now. It answers within two seconds."""
-    urls = {place for place in locations if place.startswith(("http://", "https://"))}
-    if any(Path(place).is_file() for place in set(locations) - urls):
-        return True
-    if not urls:
-        return False
-    import threading
-    import time
-    from urllib.request import Request, urlopen
-
-    back = threading.Event()
-
-    def probe(url: str) -> None:
-        try:
-            with urlopen(Request(url, method="HEAD"), timeout=1.5):
-                back.set()
-        except Exception:  # however it fails, the source is still missing
-            return
-
-    probes = [threading.Thread(target=probe, args=[url], daemon=True) for url in urls]
-    deadline = time.monotonic() + 1.5
-    for thread in probes:
-        thread.start()
-    for thread in probes:
-        thread.join(max(0, deadline - time.monotonic()))
-    return back.is_set()
+def snapshot(workspace: Workspace) -> dict[Path, Any]:
+    """To see afterwards what a notebook that ran alone has written."""
+    places = [p for p in workspace.build.iterdir() if p.name not in _NOT_OUTPUTS]
+    return {
+        path: signature(path)
+        for place in [*places, workspace.figures]
+        for path in (files_under(place) if place.is_dir() else [place])
+    }
