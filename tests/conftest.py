@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -30,6 +31,13 @@ def _missing(item):
     for marker in item.iter_markers("program"):
         if not shutil.which(marker.args[0]):
             return f"the program {marker.args[0]}"
+    for marker in item.iter_markers("history"):
+        command = ["git", "cat-file", "-e", marker.args[0]]
+        found = shutil.which("git") and subprocess.run(
+            command, cwd=item.path.parent, capture_output=True
+        )
+        if not found or found.returncode:
+            return f"a git clone that has commit {marker.args[0]}"
     return None
 
 

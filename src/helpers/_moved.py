@@ -3,10 +3,9 @@
 import sys
 from functools import partial
 from importlib import import_module
-from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 # Under `helpers`: "module" for a whole one, and "module:name" for a name that left its module.
 MOVED = {
@@ -114,7 +113,6 @@ MOVED = {
     "pipeline.paper": "cli.pipeline.build_paper",
     "pipeline.preload": "cli.pipeline.preload",
     "pipeline.stamps": "cli.pipeline.stamps",
-    "pipeline.tracing": "cli.pipeline.tracing",
     "providers": "study.providers",
     "report.html": "report.report_page",
     "retrieval": "models.retrieval",
@@ -166,11 +164,11 @@ class _Forwarder(ModuleType):
             setattr(_home(MOVED[self.__name__.removeprefix("helpers.")])[0], name, value)
 
 
-class _Finder(MetaPathFinder, Loader):
+class _Finder:
     def find_spec(self, fullname: str, path: Any, target: Any = None) -> ModuleSpec | None:
         package, _, old = fullname.partition(".")
         if package == "helpers" and old in MOVED:
-            return ModuleSpec(fullname, self, is_package=True)
+            return ModuleSpec(fullname, cast(Any, self), is_package=True)
         if package == "helpers" and old in _LEFT and (spec := PathFinder.find_spec(fullname, path)):
             spec.loader = _Forwarding(fullname, str(spec.origin))
             return spec

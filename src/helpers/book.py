@@ -57,17 +57,20 @@ class Book(Results, Chapter, Asking):
         self, benchmarks: dict[str, Benchmark], unavailable: dict[str, str]
     ) -> None:
         """Hand the data on. `unavailable` says where each missing benchmark was looked for."""
-        from helpers.report.manifest import outputs_needing
+        from helpers.report.manifest import outputs_needing, outputs_of_study
 
         self.build.save_benchmarks(benchmarks)
         kept = outputs_needing(self.workspace, unavailable) if unavailable else []
-        self.build.save(
-            "data.json", {"available": list(benchmarks), "unavailable": unavailable, "kept": kept}
-        )
-        self.benchmarks = benchmarks
+        stock = {"available": list(benchmarks), "unavailable": unavailable, "kept": kept}
+        # What is made only because others are missing must not join a full run's figures.
+        known = outputs_of_study(self.workspace, self.study_path) if kept else None
+        notes = [note for benchmark in benchmarks.values() for note in benchmark.notes]
+        self.build.save("data.json", stock | {"known": known, "notes": notes})
+        vars(self).pop("benchmarks", None)  # read back, as later notebooks will read them
         self._take_stock()
 
     def _take_stock(self) -> None:
         stock = self.build.load("data.json")
         self.covered, self.kept = stock["available"], stock["kept"]
+        self.known = stock.get("known")
         self.unavailable: list[str] = list(stock["unavailable"])

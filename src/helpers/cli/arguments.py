@@ -3,6 +3,7 @@
 import argparse
 import atexit
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -44,8 +45,16 @@ def _parser() -> argparse.ArgumentParser:
         "--dry-run", action="store_true", help="say what would be asked, and ask nothing"
     )
     on_a_study(
-        "explore", "open the failure explorer in JupyterLab; options after -- go to JupyterLab"
+        "explore", "open the explorer and the annotation page; options after -- go to JupyterLab"
+    ).add_argument(
+        "--filter",
+        default="",
+        metavar="QUERY",
+        help="the replies to open on: model=a&condition=cot",
     )
+    on_a_study("check", "rebuild from the stored replies, and compare with the numbers in figures/")
+    diff = commands.add_parser("diff", help="compare two workspaces")
+    diff.add_argument("folders", nargs=2, type=Path, metavar="DIR")
 
     score = commands.add_parser("score", help="score a responses file against an items file")
     score.add_argument("items", type=Path, metavar="ITEMS")
@@ -53,6 +62,10 @@ def _parser() -> argparse.ArgumentParser:
     score.add_argument(
         "--out", type=Path, required=True, metavar="FILE", help="where the scores go"
     )
+    score.add_argument(
+        "--scorer", metavar="NAME", help="rules, strict, lenient, published or yours"
+    )
+    score.add_argument("--plugin", action="append", type=Path, metavar="FILE", help="with scorers")
     score.add_argument("--model", help="the model's name, if RESPONSES has no such column")
     score.add_argument(
         "--index-base",
@@ -60,7 +73,15 @@ def _parser() -> argparse.ArgumentParser:
         choices=[0, 1],
         help="the number of the first option, if answers are numbers",
     )
+    score.add_argument("--condition", help="the condition, if RESPONSES has no such column")
+    score.add_argument("--keys", choices=["letters", "texts"], help="what the answer key gives")
+    score.add_argument("--labels", nargs="+", metavar="NAME", help="what keys 0, 1, ... stand for")
+    score.add_argument("--cells", choices=["responses", "verdicts"], help="what a wide sheet holds")
+    score.add_argument("--cluster", metavar="COLUMN", help="what items share, such as a passage")
     for file in ("items", "responses"):
+        score.add_argument(
+            f"--{file}-ignore", action="append", metavar="COLUMN", help="to leave unread"
+        )
         score.add_argument(
             f"--{file}-encoding", metavar="NAME", help=f"how {file.upper()} is encoded"
         )
@@ -82,6 +103,9 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):  # a name may be in a script that the terminal lacks
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     words = list(sys.argv[1:] if argv is None else argv)
     own = words.index("--") if "--" in words and words[0] == "explore" else len(words)
     arguments = _parser().parse_args(words[:own], argparse.Namespace(for_jupyter=words[own + 1 :]))
@@ -112,6 +136,11 @@ def _run(arguments: argparse.Namespace) -> int:
         new(arguments.folder)
         return 0
 
+    if arguments.command == "diff":
+        from helpers.cli.diff import diff
+
+        return diff(*arguments.folders)
+
     study = find_study(arguments.study)
     workspace = find_workspace(study, arguments.out)
     strict = os.environ.get("STRICT", "") not in ("", "0")
@@ -127,14 +156,17 @@ def _run(arguments: argparse.Namespace) -> int:
 
         return ask(study, workspace, dry_run=arguments.dry_run, strict=strict)
 
-    from helpers.cli.pipeline.build_paper import make_paper
-    from helpers.study import load_study
+    if arguments.command == "check":
+        from helpers.cli.check import check
 
-    load_study(study)  # a faulty study is refused before any kernel starts
+        return check(study, workspace)
+
+    from helpers.cli.pipeline.build_paper import make_paper
+
     if arguments.command == "explore":
         from helpers.cli.explore import explore
 
         make_paper(study, workspace, strict=strict, scores_only=True)
-        return explore(study, workspace, arguments.for_jupyter)
+        return explore(study, workspace, arguments.for_jupyter, query=arguments.filter)
     make_paper(study, workspace, strict=strict, only=arguments.only)
     return 0

@@ -7,7 +7,7 @@ from typing import Any
 
 from helpers.conditions.templates import Templates
 from helpers.errors import UserError
-from helpers.records import Benchmark, Item, Message, Messages, user
+from helpers.records import Benchmark, Item, Message, Messages, user_about
 from helpers.study.model_spec import AnswerFormat
 from helpers.study.plugins import blaming
 from helpers.study.registry import Function, Registry
@@ -43,6 +43,7 @@ class Condition:
     # After a wrong reply, up to `retries` times: (item, messages, reply text) -> next messages.
     follow_up: Callable[[Item, Messages, str, Setting], Messages] | None = None
     retries: int = 0
+    ablation: str = ""  # the question that it answers, which decides the notebook that shows it
 
 
 CONDITIONS: Registry[Condition] = Registry(
@@ -66,9 +67,7 @@ def condition(
 
         def build(item: Item, setting: Setting) -> Messages:
             made = function(*(item, setting)[:takes])
-            return (
-                (user(item.image, item.audio, made),) if isinstance(made, str) else _messages(made)
-            )
+            return (user_about(item, made),) if isinstance(made, str) else _messages(made)
 
         wanted = (needs,) if isinstance(needs, str) else tuple(needs)
         about = description or inspect.getdoc(function) or name

@@ -74,13 +74,13 @@ def _changed(name: str, description: str, needs: str, *changes: Change) -> None:
 def transcript(item: Item, setting: Setting) -> Messages:
     """Word for word what a cascade would get from a faultless transcriber."""
     said = setting.templates.fill("transcript_given", item, transcript=item.transcript) + "\n"
-    return (user(item.image, said, *question(_no_image(_no_audio(item)), setting).parts),)
+    return (user(*item.images, said, *question(_no_image(_no_audio(item)), setting).parts),)
 
 
 @condition("all_as_image", "Everything as one image", ["transcript"])
 def all_as_image(item: Item, setting: Setting) -> Messages:
     page = as_page(item.image, f"{item.transcript}\n{problem_text(item, setting)}")
-    return (user(page, _pointer(item, setting)),)
+    return (user(page, *item.images[1:], _pointer(item, setting)),)
 
 
 @condition("all_as_speech", "Everything as speech", ["transcript"])

@@ -8,7 +8,7 @@ from helpers.conditions.condition import CONDITIONS, Condition, Setting
 from helpers.conditions.prompt import instruction, plain, problem_text
 from helpers.conditions.templates import check_prompts, fill_template, read_template
 from helpers.errors import UserError
-from helpers.records import Item, Message, Messages, user
+from helpers.records import Item, Message, Messages, user_about
 from helpers.study import Study
 from helpers.study.study_file import ConditionSpec
 
@@ -25,7 +25,8 @@ def define_conditions(study: Study) -> None:
         known = _displaced.setdefault(spec.name, CONDITIONS.get(spec.name))
         if spec.system or spec.template or spec.drop or not known:
             known = _defined(spec)
-        CONDITIONS.add(spec.name, replace(known, baseline=spec.baseline or study.baseline))
+        baseline, ablation = spec.baseline or study.baseline, spec.ablation or known.ablation
+        CONDITIONS.add(spec.name, replace(known, baseline=baseline, ablation=ablation))
     check_prompts(study)
 
 
@@ -57,7 +58,7 @@ def _defined(spec: ConditionSpec) -> Condition:
         placed = set(template.get_identifiers())
         rest = [parts[name] for name in ("context", "question", "options") if name not in placed]
         lines = [text] if "problem" in placed else [text, *filter(None, rest)]
-        return (*system, user(item.image, item.audio, "\n".join(lines)))
+        return (*system, user_about(item, "\n".join(lines)))
 
     return Condition(spec.name, spec.description or spec.name, build)
 

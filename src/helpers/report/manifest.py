@@ -2,16 +2,18 @@
 
 import json
 from collections.abc import Collection, Mapping
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from helpers.report.latex import numbers_tex
-from helpers.report.provenance import describe_benchmarks, describe_study
+from helpers.report.provenance import describe_benchmarks, describe_prompts, describe_study
 from helpers.study.handover import Handover
 from helpers.workspace import Workspace
 
 FORMAT = 1
 _SUFFIXES = {"figure": (".pdf", ".png"), "table": (".csv", ".tex")}
+_DESCRIBED = ("notebook", "kind", "caption", "benchmarks", "suffixes")
 
 
 def _read(workspace: Workspace, section: str) -> dict[str, Any]:
@@ -35,6 +37,12 @@ def outputs_needing(workspace: Workspace, benchmarks: Collection[str]) -> list[s
     ]
 
 
+def outputs_of_study(workspace: Workspace, study: Path) -> list[str] | None:
+    """What an earlier run of this very study made, if the manifest is of one."""
+    is_same = _read(workspace, "study") == describe_study(study)
+    return list(read_outputs(workspace)) if is_same else None
+
+
 def write_manifest(
     workspace: Workspace,
     parts: Mapping[str, Any],
@@ -50,9 +58,9 @@ def write_manifest(
     is_built = (workspace.build / "replies.parquet").is_file()
     missing = set(build.load("data.json")["unavailable"] if is_built else ())
     outputs = {
-        entry["name"]: {key: entry[key] for key in ("notebook", "kind", "caption", "benchmarks")}
+        _name(entry): {key: entry[key] for key in _DESCRIBED if key in entry}
         for entry in entries
-        if entry["kind"] in _SUFFIXES
+        if entry.get("stem", "").startswith("figures/")
     } | {name: before[name] for name in kept if name in before}
     numbers = {
         entry["name"]: {key: entry[key] for key in ("notebook", "value", "benchmarks")}
@@ -68,7 +76,9 @@ def write_manifest(
                 path.unlink(missing_ok=True)
     manifest = {
         "format": FORMAT,
+        "version": version("reasonbook"),
         "study": study and describe_study(study),
+        "prompts": describe_prompts(workspace),
         "benchmarks": benchmarks,
         "outputs": outputs,
         "numbers": numbers,
@@ -76,10 +86,15 @@ def write_manifest(
     workspace.figures.mkdir(parents=True, exist_ok=True)
     for name, text in {
         "manifest.json": json.dumps(manifest, indent=1, sort_keys=True, ensure_ascii=False) + "\n",
-        "numbers.tex": numbers_tex({name: str(entry["value"]) for name, entry in numbers.items()}),
+        "numbers.tex": numbers_tex({name: entry["value"] for name, entry in numbers.items()}),
     }.items():
         (workspace.figures / name).write_text(text, encoding="utf-8", newline="\n")
 
 
 def _files(workspace: Workspace, name: str, output: Mapping[str, Any]) -> list[Path]:
-    return [workspace.figures / f"{name}{suffix}" for suffix in _SUFFIXES[output["kind"]]]
+    suffixes = output.get("suffixes") or _SUFFIXES[output["kind"]]
+    return [workspace.figures / f"{name}{suffix}" for suffix in suffixes]
+
+
+def _name(entry: Mapping[str, Any]) -> str:
+    return str(entry["stem"]).removeprefix("figures/")

@@ -9,32 +9,44 @@ from typing import Any
 import pyarrow.parquet as pq
 
 from helpers.records import Benchmark, file_digest
-from helpers.study import load_study
+from helpers.study import Study, load_study
 from helpers.study.handover import Handover
-from helpers.workspace import DATA, find_study
+from helpers.workspace import DATA, Workspace, find_study
 
 _REPLY = ["benchmark", "model", "origin", "id", "condition", "repeat", "turn", "response"]
 
 
 def describe_study(path: Path) -> dict[str, Any]:
     study = load_study(path)
+    templates = [*sorted(study.prompts.glob("*.txt") if study.prompts else [])]
+    templates += [spec.template for spec in study.own_conditions if spec.template]
     return {
         **_file(path, path.parent),
         "includes": [describe_study(find_study(name, path.parent)) for name in study.include],
         "tables": [_file(table, path.parent) for table in study.tables],
+        "plugins": [_file(plugin, path.parent) for plugin in study.plugins],
+        "templates": [_file(template, path.parent) for template in dict.fromkeys(templates)],
     }
+
+
+def describe_prompts(workspace: Workspace) -> list[dict[str, str]]:
+    """Our templates, and the workspace's own if they are others."""
+    folders = [
+        folder for folder in (DATA, workspace.root / "data") if (folder / "prompts").is_dir()
+    ]
+    described = [_file(folder / "prompts", folder) for folder in folders]
+    return list({entry["sha256"]: entry for entry in described}.values())
 
 
 def describe_benchmarks(build: Handover, study_path: Path | None) -> dict[str, Any]:
     """For each benchmark: its items, the files that they came from, and each model's replies."""
-    replies, files = _replies(build), defaultdict(list)
-    if study_path:
-        study = load_study(study_path)
-        named = [(s.name, path) for s in study.benchmarks for path in (s.path, s.examples) if path]
-        named += [(spec.benchmark, spec.path) for spec in study.responses]
-        named += [(spec.benchmark, spec.path) for spec in study.humans]
-        for name, path in named:
-            files[name].append(_file(path, study_path.parent))
+    benchmarks, replies, files = build.load("benchmarks.pickle"), _replies(build), defaultdict(list)
+    study = load_study(study_path) if study_path else Study()
+    entries = [(spec.name, spec.files()) for spec in study.benchmarks]
+    entries += [(spec.benchmark, spec.files()) for spec in study.responses]
+    entries += [(spec.benchmark, spec.files()) for spec in study.humans]
+    for name, paths in entries if study_path else []:
+        files[name] += [_file(path, Path(study_path or "").parent) for path in paths]
     return {
         name: {
             "items": len(benchmark.items),
@@ -42,8 +54,9 @@ def describe_benchmarks(build: Handover, study_path: Path | None) -> dict[str, A
             "credit": benchmark.credit,
             "files": _pinned(benchmark.credit) + files[name],
             "replies": replies[name],
+            "scorer": study.scorer_for(name) or benchmark.scorer or "rules",
         }
-        for name, benchmark in build.load("benchmarks.pickle").items()
+        for name, benchmark in benchmarks.items()
     }
 
 
@@ -72,7 +85,7 @@ def _pinned(credit: str) -> list[dict[str, str]]:
 def _items_digest(benchmark: Benchmark) -> str:
     digest = hashlib.sha256()
     for item in benchmark.items:
-        media = [medium.key for medium in (item.image, item.audio) if medium]
+        media = [medium.key for medium in (*item.images, item.audio) if medium]
         fields = [item.id, item.context, item.question, *item.options, item.answer, *media]
         digest.update("\x1f".join(fields).encode() + b"\x1e")
     return digest.hexdigest()

@@ -30,17 +30,28 @@ _COLUMNS = {
     "rule": "str",
     "cluster": "str",
 }
-_VERDICT_TYPES = {"rules": "int8", "strict": "int8", "lenient": "int64", "published": "float64"}
+_OURS = ("rules", "strict", "lenient")
 
 
-def score_replies(benchmarks: Mapping[str, Benchmark], replies: Iterable[Reply]) -> pd.DataFrame:
+def score_replies(
+    benchmarks: Mapping[str, Benchmark],
+    replies: Iterable[Reply],
+    chosen: Mapping[str, str] | None = None,
+) -> pd.DataFrame:
     """One row a reply, in order, with a column for each scorer. `correct` is that of `rules`.
 
-    `final` marks the last turn of each conversation.
+    `final` marks the last turn of each conversation. A benchmark that rules cannot grade is not
+    read by them where its `chosen` scorer is the one that it asks for.
     """
     items = {(name, item.id): item for name, b in benchmarks.items() for item in b.items}
-    types = _COLUMNS | {name: _VERDICT_TYPES.get(name, "float64") for name in SCORERS}
-    rows, parts = _rows(items, replies), []
+    types = _COLUMNS | dict.fromkeys(SCORERS, "float64")
+    unread = {
+        name
+        for name, column in (chosen or {}).items()
+        if column == benchmarks[name].scorer == "published"
+    }
+    rows = _rows(items, replies, unread)
+    parts: list[pd.DataFrame] = []
     with collector_paused():
         while not parts or len(parts[-1]) == _BATCH:
             columns = list(zip(*islice(rows, _BATCH), strict=True)) or [()] * len(types)
@@ -54,11 +65,14 @@ def score_replies(benchmarks: Mapping[str, Benchmark], replies: Iterable[Reply])
     return scores[[*released, *scores.columns.difference(released, sort=False)]]
 
 
-def _rows(items: Items, replies: Iterable[Reply]) -> Iterator[tuple[object, ...]]:
+def _rows(items: Items, replies: Iterable[Reply], unread: set[str]) -> Iterator[tuple[object, ...]]:
     scorers = list(SCORERS.items())
     for reply in replies:
         item = items[reply.benchmark, reply.id]
-        verdict = score_reply(item, reply)
+        is_read = not (reply.verdict_only or reply.benchmark in unread)
+        verdict = (
+            score_reply(item, reply) if is_read else Verdict("error" if reply.error else "unparsed")
+        )
         key = reply.answer or item.answer
         yield (
             reply.benchmark,
@@ -77,7 +91,7 @@ def _rows(items: Items, replies: Iterable[Reply]) -> Iterator[tuple[object, ...]
             verdict.rule,
             item.cluster or item.id,
             *[
-                None if reply.error and name not in _VERDICT_TYPES else score(item, reply, verdict)
+                score(item, reply, verdict) if is_read or name not in _OURS else None
                 for name, score in scorers
             ],
         )

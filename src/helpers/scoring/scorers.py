@@ -30,6 +30,8 @@ def scorer(name: str) -> Callable[[Function], Function]:
 
     def register(function: Function) -> Function:
         def on_response(item: Item, reply: Reply, _: Verdict) -> bool | None:
+            if reply.error or (reply.verdict_only and not reply.response):
+                return None
             if reply.options or reply.answer:  # as the model saw it
                 item = replace(
                     item, options=reply.options or item.options, answer=reply.answer or item.answer
@@ -104,7 +106,7 @@ def choose(scores: pd.DataFrame, chosen: Mapping[str, str]) -> list[str]:
     warnings = []
     for name, column in chosen.items():
         rows = scores["benchmark"] == name
-        if column == "rules" or not rows.any():
+        if not rows.any() or (column == "rules" and scores.loc[rows, column].notna().all()):
             continue
         scores.loc[rows, "scorer"] = column
         rows &= scores["status"] != "error"

@@ -40,6 +40,10 @@ class ConditionSpec(Entry):
     template: StudyPath | None = None
     drop: list[Literal["image", "audio", "context", "question"]] = []
     baseline: str | None = None
+    # The question that it answers, which decides the notebook that shows it.
+    ablation: Literal[
+        "", "caption", "skills", "in_context", "refinement", "modality", "cot", "voting", "prompt"
+    ] = ""
 
     _listed_drop = field_validator("drop", mode="before")(lambda value: _listed(value))
 
