@@ -1,0 +1,90 @@
+"""What the report page needs to list the replies behind a cell. report.js picks and pairs them.
+
+Each reply is written once, with its run, however many cells it counts in.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from helpers.report.results import Results
+
+QUESTION_CHARACTERS = 140
+END_CHARACTERS, SHORTEST_END = 240, 60
+ALL_ENDS = 40_000_000  # characters; a larger study gets shorter ends
+_RUN = ["benchmark", "model", "condition"]
+_SHOWN = ["id", "repeat", "answer", "extracted", "rule", "status"]
+
+
+def reply_lists(
+    results: Results, exhibits: Sequence[Mapping[str, Any]]
+) -> Iterator[tuple[str, Any]]:
+    """Named files: cells-N for exhibit N, and the run-N and items-N that they point to."""
+    runs: dict[tuple[str, str, str], str] = {}
+    items: dict[str, str] = {}
+
+    def sources(cell: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+        for benchmark in cell["benchmarks"]:
+            condition = cell.get("conditions", {}).get(benchmark) or cell["condition"]
+            source = {"benchmark": benchmark, "condition": condition}
+            source["items"] = items.setdefault(benchmark, f"items-{len(items)}")
+            other = cell.get("baseline") or cell.get("paired_with")
+            for side, name in {"run": condition, "other": other}.items():
+                if name:
+                    key = benchmark, cell["model"], name
+                    source[side] = runs.setdefault(key, f"run-{len(runs)}")
+            yield source
+
+    for at, exhibit in enumerate(exhibits):
+        if cells := [{**cell, "sources": [*sources(cell)]} for cell in exhibit["cells"]]:
+            ids = {
+                s[key] for c in cells for s in c["sources"] for key in ("benchmark", "condition")
+            }
+            ids |= {c.get(key, "") for c in cells for key in ("model", "group", "baseline")}
+            names = [(id_, results.names(id_)) for id_ in sorted(filter(None, ids))]
+            yield f"cells-{at}", {"cells": cells, "names": names}
+    if runs:
+        cells = [cell for exhibit in exhibits for cell in exhibit["cells"]]
+        yield from _items(results, items, {cell["grouping"] for cell in cells})
+        yield from _runs(results, runs, sorted({cell["scorer"] for cell in cells}))
+
+
+def _items(
+    results: Results, files: Mapping[str, str], groupings: set[str]
+) -> Iterator[tuple[str, Any]]:
+    groups = results.groups()
+    groups = groups[groups["grouping"].isin(groupings)]
+    for benchmark, name in files.items():
+        own = groups[groups["benchmark"] == benchmark].groupby(["grouping", "group"])["id"]
+        items = results.benchmarks[benchmark].items
+        questions = [(item.id, item.question[:QUESTION_CHARACTERS]) for item in items]
+        yield name, {"questions": questions, "groups": [(*key, list(ids)) for key, ids in own]}
+
+
+def _runs(
+    results: Results, files: Mapping[tuple[str, str, str], str], scorers: list[str]
+) -> Iterator[tuple[str, Any]]:
+    scores = results.build.load("scores.parquet", [*_RUN, *_SHOWN, "final", *scorers])
+    groups = scores.groupby(_RUN, observed=True, sort=False).indices
+    length = int(np.clip(ALL_ENDS // len(scores), SHORTEST_END, END_CHARACTERS))
+    ends = _ends(results, length)
+    for run, name in files.items():
+        own: pd.DataFrame = scores.iloc[groups.get(run, [])]
+        own = own[own["final"]]
+        content = {column: own[column].tolist() for column in _SHOWN}
+        verdicts = {scorer: own[scorer].astype("float").tolist() for scorer in scorers}
+        end = ends.take(own.index.to_numpy()).to_pylist()
+        yield name, {**content, "verdicts": verdicts, "end": end, "cut": length}
+
+
+def _ends(results: Results, length: int) -> pa.Array:
+    """The end of every reply, with only a batch of whole ones in memory."""
+    with pq.ParquetFile(results.build.folder / "replies.parquet", buffer_size=1 << 20) as file:
+        batches = file.iter_batches(2000, columns=["response"])
+        trimmed = (pc.utf8_rtrim_whitespace(batch["response"]) for batch in batches)
+        return pa.concat_arrays([pc.utf8_slice_codeunits(texts, -length) for texts in trimmed])
