@@ -34,6 +34,10 @@ def listed(names: Iterable[str], most: int = 3) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def points(difference: float) -> str:
-    """A difference of two shares, signed."""
-    return f"{100 * difference:+z.1f}".replace("-", "−")
+def span(values: Iterable[float], unit: str = "%") -> str:
+    """From the least to the greatest. A share is in "%", "points" or "signed points"."""
+    ordered = sorted(values)
+    form = "+z.1f" if unit.startswith("signed") else "z.1f"
+    ends = [format(100 * end, form) if unit else f"{end:z.2f}" for end in (ordered[0], ordered[-1])]
+    text = " to ".join(dict.fromkeys(ends)).replace("-", "−").replace("+0.0", "0.0")
+    return text + (" points" if "points" in unit else unit)
