@@ -1,19 +1,29 @@
 """A multiple-choice form for any open-ended benchmark.
 
-Similar answers are gathered into sets, and the members of a set serve as each other's
-distractors. Every option is then right as often as its rivals, so the options alone give
-nothing away. Picking each answer's nearest neighbours would leave it as their telltale centre.
+Answers serve as each other's distractors, and each of an item's options is as likely to be right
+as its rivals, so the options alone give nothing away. Picking each answer's nearest neighbours
+would leave it as their telltale centre. There are two draws:
+
+- `sets` gathers similar answers into sets of four. One more item changes most of the sets.
+- `stable` puts the answers in a ring, and gives an item one of the four runs that hold its answer.
+  One more item changes only the runs that pass its place, about three.
 """
 
 import random
 import re
 from dataclasses import replace
+from typing import Literal
 
 from helpers.errors import UserError
 from helpers.records import LETTERS, Benchmark, Item
 
 OPTIONS = 4
+Draw = Literal["stable", "sets"]
 _FILLER = frozenset({"a", "an", "the", "of", "to", "and", "in", "on", "is", "it", "for"})
+
+
+class _TooFew(Exception):
+    pass
 
 
 class _Answer:
@@ -32,26 +42,65 @@ class _Answer:
             for joined in ("".join(stems), "".join(sorted(stems)))
         } if item.kind == "phrase" else {self.text}  # fmt: skip
 
+    def place(self) -> tuple[float, int, str]:
+        """Numbers by their size, and phrases by how many words they have and how they end."""
+        number = re.match(r"[$€£]?(-?\d[\d,]*(\.\d+)?)", self.text)
+        size = float(number[1].replace(",", "")) if number else float("inf")
+        return size, len(self.text.split()), self.text[::-1]
+
     def likeness(self, other: "_Answer") -> float:
         words = len(self.words & other.words) / max(1, len(self.words | other.words))
         trigrams = len(self.trigrams & other.trigrams) / max(1, len(self.trigrams | other.trigrams))
         return words + trigrams - abs(len(self.text) - len(other.text)) / 100
 
 
-def as_multiple_choice(benchmark: Benchmark, seed: int = 0) -> Benchmark:
-    examples = benchmark.examples
+def as_multiple_choice(benchmark: Benchmark, seed: int = 0, draw: Draw = "sets") -> Benchmark:
+    def with_options(items: list[Item]) -> list[Item]:
+        answers = {item.id: _Answer(item) for item in items if not item.options}
+        try:
+            options = _sets(answers, seed) if draw == "sets" else _runs(items, answers, seed)
+        except _TooFew:
+            raise UserError(
+                f'"{benchmark.name}" needs {OPTIONS} different answers for a multiple-choice form'
+            ) from None
+        return [
+            _as_choice(i, options[i.id], answers[i.id].text) if i.id in options else i
+            for i in items
+        ]
+
     return replace(
         benchmark,
-        items=_with_options(benchmark.items, seed, benchmark.name),
-        examples=_with_options(examples, seed, benchmark.name) if len(examples) >= OPTIONS else [],
+        items=with_options(benchmark.items),
+        examples=with_options(benchmark.examples) if len(benchmark.examples) >= OPTIONS else [],
         published=[],  # they answered the open form
         humans=[],
     )
 
 
-def _with_options(items: list[Item], seed: int, name: str) -> list[Item]:
+def _runs(items: list[Item], answers: dict[str, _Answer], seed: int) -> dict[str, list[str]]:
+    ring: dict[str, _Answer] = {}  # one spelling of each answer
+    for answer in sorted(answers.values(), key=_Answer.place):
+        ring.setdefault(min(answer.identities), answer)
+    places, members = {name: at for at, name in enumerate(ring)}, list(ring.values())
+    options = {}
+    for item in (item for item in items if item.id in answers):
+        # Not by the id, which may be a row's number.
+        rng = random.Random(f"{seed} {item.context} {item.question} {item.answer}")
+        run = [answers[item.id]]
+        start, before = places[min(run[0].identities)], rng.randrange(OPTIONS)
+        for direction, size in [(-1, 1 + before), (1, OPTIONS)]:
+            rivals = (members[(start + direction * n) % len(members)] for n in range(len(members)))
+            while len(run) < size:
+                if (rival := next(rivals, None)) is None:
+                    raise _TooFew
+                if all(rival.identities.isdisjoint(member.identities) for member in run):
+                    run.append(rival)
+        options[item.id] = [member.text for member in rng.sample(run, OPTIONS)]
+    return options
+
+
+def _sets(answers: dict[str, _Answer], seed: int) -> dict[str, list[str]]:
     rng = random.Random(seed)
-    answers = {item.id: _Answer(item) for item in items if not item.options}
     free = list(answers)
     rng.shuffle(free)
     options: dict[str, list[str]] = {}
@@ -62,9 +111,7 @@ def _with_options(items: list[Item], seed: int, name: str) -> list[Item]:
                 members, list(answers), answers
             )
             if rival is None:
-                raise UserError(
-                    f'"{name}" needs {OPTIONS} different answers for a multiple-choice form'
-                )
+                raise _TooFew
             members.append(rival)
         places = rng.sample(range(OPTIONS), OPTIONS)  # each letter is right once in a set
         for member, place in zip(members, places, strict=True):
@@ -72,9 +119,7 @@ def _with_options(items: list[Item], seed: int, name: str) -> list[Item]:
                 texts = rng.sample([answers[m].text for m in members if m != member], OPTIONS - 1)
                 options[member] = [*texts[:place], answers[member].text, *texts[place:]]
                 free.remove(member)
-    return [
-        _as_choice(i, options[i.id], answers[i.id].text) if i.id in options else i for i in items
-    ]
+    return options
 
 
 def _most_alike(members: list[str], pool: list[str], answers: dict[str, _Answer]) -> str | None:
