@@ -45,6 +45,8 @@ whisper-base:
 
 gpt-4o: {provider: openai, model: gpt-4o}
 gpt-4o-mini: {provider: openai, model: gpt-4o-mini}
+
+# Retired or rerouted, as providers.yaml says: only their stored replies are used.
 o3: {provider: openai, model: o3}
 o4-mini: {provider: openai, model: o4-mini}
 gemini-2.5-pro: {provider: gemini, model: gemini-2.5-pro}

@@ -1,4 +1,4 @@
-# What each provider's OpenAI-compatible endpoint takes. helpers/providers.py explains the keys.
+# What each provider's OpenAI-compatible endpoint takes. helpers/study/providers.py explains the keys.
 # Under `models`, every pattern that matches a model's id overrides its provider, in order.
 
 providers:
@@ -10,6 +10,7 @@ providers:
     modalities: [text, image]
     batch_discount: 0.5
     models:
+      # Whether a gpt-5.x takes these depends on its reasoning effort, so that is learnt.
       "o[1-9]*": &reasoning {refuses: [temperature, top_p]}
       "gpt-5": *reasoning
       "gpt-5-*": *reasoning
@@ -17,6 +18,24 @@ providers:
       "o[13]-mini*": {modalities: [text]}
       "gpt-4o-mini*": {image_tokens: 26000}
       "*audio*": {modalities: [text, audio], json_output: none}
+      "gpt-4o-audio*": {audio_price: 40}
+      "gpt-4o-mini-audio*": {audio_price: 10}
+      "o4-mini": &o4 {retired: 2026-10-23}
+      "o4-mini-2025-04-16": *o4
+      "o3": &o3 {retired: 2026-12-10}
+      "o3-2025-04-16": *o3
+
+  # The /openai/v1 route of a resource. `model` is the name of a deployment.
+  azure:
+    hosts: ["*.openai.azure.com", "*.services.ai.azure.com", "*.cognitiveservices.azure.com"]
+    api_key_env: AZURE_OPENAI_API_KEY
+    priced_as: azure
+    token_limit: max_completion_tokens
+    batch_discount: 0.5
+    aliased: true
+    models:
+      "gpt-4o-audio*": {audio_price: 40}
+      "gpt-4o-mini-audio*": {audio_price: 10}
 
   gemini:
     base_url: https://generativelanguage.googleapis.com/v1beta/openai
@@ -26,6 +45,8 @@ providers:
     modalities: [text, image, audio]
     models:
       "gemini-2.0-flash*": {retired: 2026-06-01}
+      "gemini-2.5-pro": {retired: 2026-12-01, rerouted_to: Gemini 3.8 Flash}
+      "gemini-2.5-flash": {retired: 2026-12-01, rerouted_to: Gemini 3.5 Flash-Lite}
 
   anthropic:
     base_url: https://api.anthropic.com/v1
@@ -47,6 +68,10 @@ providers:
     ignores_while_thinking: [temperature, top_p]
     json_output: object
     modalities: [text]
+    models:
+      "deepseek-chat": &alias {aliased: true}
+      "deepseek-reasoner": *alias
+      "deepseek-v4-flash": {retired: 2026-09-10, rerouted_to: DeepSeek V4.1 Flash}
 
   xai:
     base_url: https://api.x.ai/v1
@@ -80,6 +105,7 @@ providers:
     models:
       "anthropic/*": {drops_audio: true}
       "openai/o[1-9]*": *reasoning
+      "openrouter/*": *alias
 
   vllm:
     base_url: http://127.0.0.1:8000/v1

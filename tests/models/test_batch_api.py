@@ -16,6 +16,8 @@ class Batches:
         self.files, self.batches, self.polls = {}, [], []
         self.ending, self.trouble = "completed", {}
         self.answer = lambda text: chat(f"You said {text}")
+        self.refusal = lambda body: None
+        self.limit, self.too_many, self.refuses_at_once, self.turned_away = None, "", False, []
 
     def __call__(self, request):
         address = urlsplit(request.path)
@@ -23,6 +25,8 @@ class Batches:
         step = f"{request.method} {route}{'/ID' * bool(rest)}"
         if (trouble := self.trouble.pop(f"before {step}", None)) is not None:
             return trouble
+        if step == "POST batches" and self.refuses_at_once and self.is_over(request.body):
+            return failure(400, self.too_many, code="token_limit_exceeded")
         answer = self.serve(step, rest, request, parse_qs(address.query))
         return self.trouble.pop(f"after {step}", Raw(answer))
 
@@ -31,7 +35,11 @@ class Batches:
             lines = [line for line in request.content.splitlines() if line.startswith(b"{")]
             return {"id": self.keep(map(json.loads, lines))}
         if step == "POST batches":
-            self.batches.append({"id": str(len(self.batches)), "status": "new", **request.body})
+            job = {"id": str(len(self.batches)), "status": "new", **request.body}
+            if self.is_over(job):
+                errors = [{"code": "token_limit_exceeded", "message": self.too_many}]
+                job |= {"status": "failed", "errors": {"data": errors}}
+            self.batches.append(job)
             return self.batches[-1]
         if step == "GET batches":  # a page of one, to be paged through
             start = int(query.get("after", [-1])[0]) + 1
@@ -45,6 +53,14 @@ class Batches:
         job["status"] = "in_progress" if job["status"] == "new" else job["status"]
         return job
 
+    def is_over(self, job):
+        """`limit` counts the calls of all batches that have not ended."""
+        queue = [job, *(b for b in self.batches if b["status"] in ("new", "in_progress"))]
+        sizes = [len(self.files[entry["input_file_id"]]) for entry in queue]
+        if is_over := self.limit is not None and sum(sizes) > self.limit:
+            self.turned_away.append(sizes[0])
+        return is_over
+
     def keep(self, lines):
         self.files[name := f"file-{len(self.files)}"] = list(lines)
         return name
@@ -53,7 +69,7 @@ class Batches:
         lines = self.files[job["input_file_id"]]
         results = {"output_file_id": [], "error_file_id": []}
         for line in reversed({"completed": lines, "expired": lines[:2]}.get(self.ending, [])):
-            raw = self.answer(line["body"]["messages"][0]["content"])
+            raw = self.refusal(line["body"]) or self.answer(line["body"]["messages"][0]["content"])
             response = {"status_code": raw.status, "body": raw.body}
             result = {"custom_id": line["custom_id"], "response": response, "error": None}
             results["output_file_id" if raw.status == 200 else "error_file_id"].append(result)
@@ -145,3 +161,65 @@ def test_no_more_is_submitted_than_the_budget_covers(tmp_path, api):
         ask(tmp_path, api.url, 50, {"budget_usd": 0.004}, batch=True, max_tokens=50, **PRICED)
     assert len(api.sizes) > 1
     assert 0.003 < sum(api.sizes) * 0.0002 <= 0.004
+
+
+FULL = "Enqueued token limit reached for m in organization o. Limit: 30 enqueued tokens."
+
+
+@pytest.mark.parametrize("message", [FULL, "Enqueued token limit reached"])
+@pytest.mark.parametrize("at_once", [False, True])
+def test_a_batch_over_the_enqueued_limit_is_sent_in_parts(tmp_path, api, message, at_once):
+    api.limit, api.too_many, api.refuses_at_once = 3, message, at_once
+    assert texts(ask(tmp_path, api.url, 10, batch=True)) == said(10)
+    assert sum(size for size in api.sizes if size <= 3) == 10
+    assert api.turned_away == ([10] if message == FULL else [10, 5])
+
+
+def test_a_later_run_goes_on_in_parts_and_two_benchmarks_share_the_queue(tmp_path, api):
+    api.limit, api.too_many = 3, "Enqueued token limit reached"
+    benchmarks = [{"name": "b", "path": "items.csv"}, {"name": "c", "path": "more.csv"}]
+    study = OnDisk(tmp_path).write(api.url, 6, {"benchmarks": benchmarks}, batch=True, retries=0)
+    (tmp_path / "more.csv").write_text((tmp_path / "items.csv").read_text().replace("yes", "si"))
+    api.trouble["before GET files/ID"] = DROP
+    assert (study.ask(), api.turned_away) == (1, [6, 6])
+    assert (study.ask(), api.turned_away, len(study.replies())) == (0, [6, 6], 12)
+
+
+def test_a_queue_with_no_room_at_all_is_one_message(tmp_path, api):
+    api.limit, api.too_many = 0, FULL
+    with pytest.raises(UserError, match="no room for even one call"):
+        ask(tmp_path, api.url, 4, batch=True)
+    assert api.turned_away == [4, 3, 1]
+
+
+@pytest.mark.parametrize("is_interrupted", [False, True])
+def test_a_batch_drops_a_refused_setting_as_live_calls_do(tmp_path, api, is_interrupted):
+    refusal = failure(400, "Unsupported value: 'temperature' does not support 0.7 with this model.")
+    api.refusal = lambda body: refusal if "temperature" in body else None
+    entry = {"provider": "openai", "model": "gpt-5.2", "preset": "logieval", "batch": True}
+    if is_interrupted:
+        api.trouble["after POST batches"] = DROP
+        with pytest.raises(UserError, match="run again"):
+            ask(tmp_path, api.url, 3, **entry, retries=0)
+    replies = ask(tmp_path, api.url, 3, **entry)
+    assert (texts(replies), api.sizes) == (said(3), [3, 3])
+    assert all("temperature not sent: the endpoint refuses it" in r.notes for r in replies)
+
+
+def test_a_batch_to_a_model_that_is_not_served_fails_that_model_alone(tmp_path, api):
+    api.refusal = lambda body: (
+        failure(404, code="model_not_found") if body["model"] == "a" else None
+    )
+    models = [{"name": name, "base_url": api.url, "batch": True} for name in "ab"]
+    assert (study := OnDisk(tmp_path).write(api.url, 2, {"models": models})).ask() == 1
+    assert [line["model"] for line in study.replies()] == ["b", "b"]
+
+
+def test_a_dry_run_does_not_count_a_submitted_batch(tmp_path, api, capsys):
+    api.trouble["before GET batches/ID"] = DROP
+    assert OnDisk(tmp_path).write(api.url, 4, batch=True, retries=0).ask() == 1
+    for count, expected in [(4, "m: 0 calls"), (6, "m: 2 calls")]:
+        capsys.readouterr()
+        assert OnDisk(tmp_path).write(api.url, count, batch=True).ask("--dry-run") == 0
+        assert capsys.readouterr().out.startswith(f"{expected} to make (0 stored, 4 in a submitted")
+    assert (api.sizes, api.polls) == ([4], [])

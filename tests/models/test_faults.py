@@ -64,6 +64,8 @@ def test_a_passing_fault_is_retried_with_a_bound_and_asked_again_next_time(tmp_p
         (failure(429, type="project_spend_limit_exceeded"), "quota or credit is spent"),
         (failure(402, "Insufficient Balance"), "quota or credit is spent"),
         (failure(400, "Your credit balance is too low"), "quota or credit is spent"),
+        (failure(400, "You have reached your specified API usage limits."), "credit is spent"),
+        (Raw([failure(429, "Your prepayment credits are depleted.").body], 429), "credit is spent"),
         (failure(200, code=402), "quota or credit is spent"),
         (failure(429, headers={"retry-after": "7200"}), "asks to wait 120 minutes"),
         (failure(404, code="model_not_found"), "may be retired"),

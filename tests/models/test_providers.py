@@ -45,8 +45,15 @@ def audio(tmp_path):
     ("provider", "model", "absent", "present", "json_output"),
     [
         ("openai", "gpt-4o", ["max_tokens"], ["max_completion_tokens"], "json_schema"),
-        ("openai", "o3", ["max_tokens", "temperature"], ["max_completion_tokens"], "json_schema"),
-        ("gemini", "gemini-2.5-pro", ["seed"], [], "json_schema"),
+        (
+            "openai",
+            "gpt-5",
+            ["max_tokens", "temperature"],
+            ["max_completion_tokens"],
+            "json_schema",
+        ),
+        ("gemini", "gemini-3.8-flash", ["seed"], [], "json_schema"),
+        ("azure", "ours", ["max_tokens"], ["max_completion_tokens"], "json_schema"),
         ("anthropic", "claude-sonnet-4-5", ["seed", "reasoning_effort"], [], None),
         ("deepseek", "deepseek-reasoner", [], [], "json_object"),
         ("xai", "grok-4", [], [], "json_schema"),
@@ -234,9 +241,40 @@ def test_every_model_of_a_paper_can_be_asked(tmp_path, server, paper):
         ({"provider": "vllm", "input_price": 1}, "both input_price and output_price"),
         ({"base_url": "localhost:8000"}, "must start with http"),
         ({"base_url": "http://127.0.0.1:port/v1"}, "Port"),
+        ({"provider": "azure"}, "azure needs a base_url"),
         ({}, "needs a provider or a base_url"),
     ],
 )
 def test_a_faulty_entry_is_explained(entry, message):
     with pytest.raises(ValidationError, match=message):
         ModelSpec(**{"name": "m", "model": "m"} | entry)
+
+
+NO_HOST = failure(404, "No endpoints found that can handle the requested parameters.")
+
+
+@pytest.mark.parametrize(
+    "lacking", [{"seed"}, {"reasoning_effort"}, {"response_format"}, {"temperature", "seed"}]
+)
+def test_openrouters_unnamed_refusal_costs_only_the_settings_at_fault(tmp_path, server, lacking):
+    server.respond = lambda request: NO_HOST if lacking & set(request.body) else "{}"
+    calls = questions(6, json_answer=True)
+    replies = ask(tmp_path, server.url, calls, provider="openrouter", **SETTINGS, **PRICE)
+    for reply in replies:
+        assert (reply.response, {n.split()[0] for n in reply.notes.split("; ")}) == ("{}", lacking)
+
+
+def test_a_setting_that_may_not_be_dropped_is_not_blamed_on_the_model(tmp_path, server):
+    server.respond = lambda request: NO_HOST
+    entry = {"provider": "openrouter", "extra_body": {"top_k": 3}, "temperature": 0, **PRICE}
+    with pytest.raises(UserError, match=r"no host takes the settings.*extra_body") as raised:
+        ask(tmp_path, server.url, **entry)
+    assert (len(server.requests), "retired" in str(raised.value)) == (2, False)
+
+
+def test_azure_gets_its_key_and_the_deployments_name(tmp_path, server, monkeypatch):
+    monkeypatch.setenv("AZURE_OPENAI_API_KEY", "made-up-key")
+    ask(tmp_path, server.url.replace("/v1", "/openai/v1/"), provider="azure", model="ours")
+    [request] = server.requests
+    assert (request.path, request.body["model"]) == ("/openai/v1/chat/completions", "ours")
+    assert request.headers["authorization"] == "Bearer made-up-key"

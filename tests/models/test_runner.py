@@ -1,6 +1,8 @@
 """What a study asks, and that it is asked once."""
 
 import json
+import os
+import re
 from collections import Counter
 
 import pytest
@@ -8,6 +10,7 @@ from fake_endpoint import FakeEndpoint, failure
 from paid_study import OnDisk, ask, by_number, number, questions
 from PIL import Image
 
+from helpers.benchmarks import Loaded
 from helpers.conditions.templates import Templates
 from helpers.errors import UserError
 from helpers.models.calls import Call
@@ -122,3 +125,40 @@ def test_a_terminal_that_has_gone_does_not_end_the_run(tmp_path, server, monkeyp
     with monkeypatch.context() as patch:
         patch.setattr("sys.stderr", Gone())
         assert OnDisk(tmp_path).write(server.url, 3).ask() == 0
+
+
+def test_a_dry_run_shows_one_whole_prompt_as_it_will_be_sent(tmp_path, server, capsys):
+    conditions = [{"name": "tutor", "system": "You are a patient tutor."}]
+    OnDisk(tmp_path).write(server.url, 1, {"conditions": conditions}).ask()
+    study = OnDisk(tmp_path).write(server.url, 2, {"conditions": conditions})
+    capsys.readouterr()
+    study.ask("--dry-run")
+    shown = capsys.readouterr().out
+    study.ask()
+    assert shown.endswith(
+        f"[system]\nYou are a patient tutor.\n[user]\n{server.requests[1].text}\n"
+    )
+
+
+def test_ask_says_how_a_benchmark_was_read(tmp_path, server, capsys, monkeypatch):
+    benchmark = Benchmark("b", [], notes=["Read like so."], warnings=["That looks odd."])
+    monkeypatch.setattr("helpers.cli.ask.load_benchmarks", lambda *_: Loaded({"b": benchmark}))
+    OnDisk(tmp_path).write(server.url, 1).ask()
+    assert capsys.readouterr().err == "Read like so.\nWarning: That looks odd.\n"
+
+
+def test_with_stored_replies_only_nothing_is_asked_or_written(tmp_path, server, monkeypatch):
+    ask(tmp_path, server.url, 1)
+    monkeypatch.setenv("REASONBOOK_STORED_ONLY", "1")
+    for batch in (False, True):
+        errors = [reply.error for reply in ask(tmp_path, server.url, 2, batch=batch)]
+        assert errors == ["", "not asked: only stored replies are used"]
+    assert (len(server.requests), len(list(tmp_path.glob("data/replies/*")))) == (1, 1)
+
+
+def test_ask_loads_none_of_the_slow_libraries(tmp_path, server):
+    study = OnDisk(tmp_path).write(server.url, 1)
+    with study.start(env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}) as process:
+        loaded = set(re.findall(r"\| +(\w+)$", process.communicate()[1], re.M))
+    assert (len(study.replies()), "aiohttp" in loaded) == (1, True)
+    assert not loaded & {"openai", "numpy", "pandas", "pyarrow", "sympy", "matplotlib", "PIL"}

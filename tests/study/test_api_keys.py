@@ -89,3 +89,14 @@ def test_a_missing_key_is_named(tmp_path, capsys):
     with FakeEndpoint(lambda request: failure(401)) as server:
         assert OnDisk(tmp_path).write(server.url, 1, api_key_env="MY_KEY").ask() == 1
     assert 'Error: Model "m" needs an API key: set MY_KEY' in capsys.readouterr().err
+
+
+def test_a_proxy_carries_calls_to_other_machines_only(tmp_path, monkeypatch):
+    with FakeEndpoint() as proxy, FakeEndpoint() as server:
+        monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
+        monkeypatch.setenv("no_proxy", "")
+        ask(tmp_path / "near", server.url)
+        monkeypatch.setattr("helpers.models.endpoint.sender.is_loopback", lambda url: False)
+        ask(tmp_path / "far", server.url)
+    assert [request.path for request in proxy.requests] == [f"{server.url}/chat/completions"]
+    assert len(server.requests) == 1

@@ -21,6 +21,9 @@ class Asking(ABC):
     @abstractmethod
     def run_again_next_time(self) -> None: ...
 
+    @abstractmethod
+    def warn(self, text: str) -> None: ...
+
     @cached_property
     def runner(self) -> "Runner":
         from helpers.models.runner import Runner
@@ -33,7 +36,11 @@ class Asking(ABC):
         """Side questions to a model of the study, stored like any call. See `ask_about`."""
         from helpers.models.inference import ask_about
 
-        completions = ask_about(self.runner, model, conversations, **labels)
+        said = self.runner.warnings()
+        completions = ask_about(self.runner, model, conversations, or_errors=True, **labels)
+        for sentence in self.runner.warnings():
+            if sentence not in said:
+                self.warn(sentence)
         if any(completion.error for completion in completions):
             self.run_again_next_time()
         return completions

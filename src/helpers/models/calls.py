@@ -9,6 +9,7 @@ from typing import Any, Protocol
 
 import orjson
 
+from helpers.errors import UserError
 from helpers.records import Messages
 
 
@@ -27,6 +28,7 @@ class Call:
     json_answer: bool = False  # endpoints that can are held to {"answer", "reasoning"}
     opening: str = ""  # local models: the reply is made to begin with this
     stop_at: str = ""  # local models: the reply ends once it matches this pattern
+    draw: str = ""  # a label too: how the options of a `form: choice` benchmark were drawn
     _prompt: str = field(default="", init=False, compare=False, repr=False)
 
     @property
@@ -47,6 +49,13 @@ class Completion:
     output_tokens: int | None = None
     notes: str = ""  # settings that were dropped or changed on the way
     cost_usd: float | None = None
+    served_model: str = ""  # the model that the endpoint said answered
+    fingerprint: str = ""  # of the system that served it
+    stored_by: str = ""  # reasonbook's version; the first release left it out
+
+
+class ModelUnavailable(UserError):
+    """One model cannot be asked. A study's others still can."""
 
 
 Deliver = Callable[[str, Completion], None]
@@ -68,7 +77,7 @@ def messages_json(messages: Messages) -> bytes:
 
 
 def call_key(identity: dict[str, Any], call: Call) -> str:
-    """Stored replies are found by this. Changing it orphans them: tests/test_store.py pins it."""
+    """Stored replies are found by this. Changing it orphans them: a test pins it."""
     return call_keys(identity, [call])[0]
 
 

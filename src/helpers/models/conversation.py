@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 
 from helpers.conditions import Condition, Setting
-from helpers.models.calls import Call, Completion
+from helpers.models.calls import Call, Completion, call_keys
+from helpers.models.released_conversations import Next, could_pass, ended_there
 from helpers.models.runner import NOT_ASKED, Runner
 from helpers.records import Item, Media, Message, Messages, Origin, Reply, media_in, user
 from helpers.study.model_spec import ModelSpec
@@ -58,13 +59,15 @@ def open_threads(
         )
     places = {item.id: place for place, item in enumerate(items)}
     temperature = None if samples else condition.temperature
+    draw = benchmark.extras.get("draw", "")
     threads = []
     for shown in condition.prepare(fit, setting) if condition.prepare and fit else fit:
         answer_format = setting.format_for(shown)
         messages = condition.build(shown, setting)
         place = places[shown.id]
         for repeat in (repeat for repeat, limit in enumerate(limits) if place < limit):
-            call = Call(messages, benchmark.name, shown.id, condition.name, repeat, 0, temperature)
+            labels = benchmark.name, shown.id, condition.name
+            call = Call(messages, *labels, repeat, temperature=temperature, draw=draw)
             if answer_format == "json":
                 call = replace(call, json_answer=True)
             elif answer_format == "brief" and is_local:
@@ -87,7 +90,7 @@ def listen(runner: Runner, spec: ModelSpec, threads: list[Thread]) -> list[Threa
         for media in media_in(thread.call.messages)
         if media.kind == "audio"
     }
-    results = runner.ask(runner.study.model(spec.transcriber), list(calls.values()))
+    results = runner.ask(runner.study.model(spec.transcriber), list(calls.values()), or_errors=True)
     heard = {
         # A dry run has a stand-in for the words, to count the calls that build on them.
         key: Completion(f"[{key}]") if completion.error == NOT_ASKED else completion
@@ -112,8 +115,13 @@ def listen(runner: Runner, spec: ModelSpec, threads: list[Thread]) -> list[Threa
 
 
 def converse(
-    runner: Runner, spec: ModelSpec, threads: list[Thread], is_right: Check
+    runner: Runner,
+    spec: ModelSpec,
+    threads: list[Thread],
+    is_right: Check,
+    cut_short: list[Thread] | None = None,
 ) -> list[Reply]:
+    """`cut_short` gains the conversations that end on a wrong reply, as the release stored them."""
     label = spec.label
     origin: Origin = "local" if spec.is_local else "api"
     replies = [
@@ -121,7 +129,7 @@ def converse(
     ]
     threads = [thread for thread in threads if not thread.failure]
     while threads:
-        results = runner.ask(spec, [thread.call for thread in threads])
+        results = runner.ask(spec, [thread.call for thread in threads], or_errors=True)
         going = []
         for thread, (key, completion) in zip(threads, results, strict=True):
             replies.append(reply := _reply(label, origin, thread, key, completion))
@@ -133,9 +141,36 @@ def converse(
                 and not is_right(thread.item, reply)
             ):
                 messages = follow_up(thread.shown, call.messages, reply.response, thread.setting)
-                going.append(thread.saying(messages, call.turn + 1))
-        threads = going
+                going.append((thread.saying(messages, call.turn + 1), completion))
+        ended = _ended_by_the_release(runner, spec, going)
+        threads = [thread for place, (thread, _) in enumerate(going) if place not in ended]
+        if cut_short is not None:
+            cut_short += [going[place][0] for place in ended]
     return replies
+
+
+def _ended_by_the_release(
+    runner: Runner, spec: ModelSpec, going: list[tuple[Thread, Completion]]
+) -> set[int]:
+    """Of next turns, each with the reply before it: the places of those not to be asked."""
+    rounds: dict[str, dict[int, Next]] = {}
+    keys = call_keys(spec.identity(), [thread.call for thread, _ in going])
+    for place, ((thread, before), key) in enumerate(zip(going, keys, strict=True)):
+        if not before.stored_by:
+            state: Next = "later"
+            if found := runner.store.get(key):
+                state = "later" if found.stored_by else "released"
+            elif key not in runner.store.failed_before and could_pass(
+                thread.shown, before.response
+            ):
+                state = "missing"
+            rounds.setdefault(thread.condition.name, {})[place] = state
+    return {
+        places[at]
+        for states in rounds.values()
+        for places in [list(states)]
+        for at in ended_there(list(states.values()), is_first_turn=going[0][0].call.turn == 1)
+    }
 
 
 def _reply(label: str, origin: Origin, thread: Thread, key: str, completion: Completion) -> Reply:

@@ -3,13 +3,16 @@
 Imports are late: a reviewer who re-scores recordings needs none of them.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from helpers.models.budget import Budget
 from helpers.models.calls import Engine
+from helpers.models.endpoint.refusals import Refusals
 from helpers.models.local_loader import load_local
 from helpers.models.modalities import prepare_media
 from helpers.records import Media
@@ -19,6 +22,7 @@ from helpers.study.model_spec import ModelSpec
 
 if TYPE_CHECKING:
     from helpers.models.cluster import Cluster
+    from helpers.models.endpoint.batch import BatchEngine
 
 
 class Engines:
@@ -26,13 +30,16 @@ class Engines:
         self._scheduler, self._budget = scheduler, budget
         self._cluster: Cluster | None = None
         self._local: tuple[ModelSpec, Engine] | None = None
-        self._endpoints: dict[str, Engine] = {}  # kept for what they have learnt
+        # By a model's entry, and kept for what they have learnt.
+        self._endpoints: dict[str, Engine] = {}
+        self._batches: dict[str, BatchEngine] = {}
+        self._refusals: dict[str, Refusals] = defaultdict(Refusals)
         self._prepared: set[str] = set()
 
     def engine_for(self, spec: ModelSpec) -> Engine:
         if not spec.is_local:
             if (entry := spec.model_dump_json()) not in self._endpoints:
-                self._endpoints[entry] = self._endpoint(spec)
+                self._endpoints[entry] = self._endpoint(spec, self._refusals[entry])
             return self._endpoints[entry]
         if cluster := self._connect():
             from helpers.models.cluster import ClusterEngine
@@ -42,6 +49,13 @@ class Engines:
             self._local = None  # free one model's memory before the next is loaded
             self._local = (spec, load_local(spec))
         return self._local[1]
+
+    def batches(self, spec: ModelSpec, folder: Path) -> "BatchEngine":
+        from helpers.models.endpoint.batch import BatchEngine
+
+        if (entry := spec.model_dump_json()) not in self._batches:
+            self._batches[entry] = BatchEngine(spec, self._budget, folder, self._refusals[entry])
+        return self._batches[entry]
 
     def prepare(self, media: Sequence[Media]) -> None:
         """Fetch, make and check each file once."""
@@ -63,7 +77,7 @@ class Engines:
             self._cluster.close()
         self._cluster, self._local, self._endpoints = None, None, {}
 
-    def _endpoint(self, spec: ModelSpec) -> Engine:
+    def _endpoint(self, spec: ModelSpec, refusals: Refusals) -> Engine:
         with collector_paused():  # imports define many classes
             from helpers.models.endpoint.engine import EndpointEngine
             from helpers.models.endpoint.sender import HttpSender
@@ -72,8 +86,12 @@ class Engines:
         if cluster := self._connect():
             from helpers.models.cluster import ClusterSender
 
-            return EndpointEngine(spec, self._budget, partial(ClusterSender, cluster, spec))
-        return EndpointEngine(spec, self._budget, partial(HttpSender, spec, find_key(spec)))
+            return EndpointEngine(
+                spec, self._budget, partial(ClusterSender, cluster, spec), refusals
+            )
+        return EndpointEngine(
+            spec, self._budget, partial(HttpSender, spec, find_key(spec)), refusals
+        )
 
     def _connect(self) -> "Cluster | None":
         if self._scheduler and not self._cluster:

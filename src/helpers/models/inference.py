@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from helpers.conditions import Setting, find_condition
+from helpers.conditions import Setting, define_conditions, find_condition
 from helpers.conditions.templates import Templates
 from helpers.errors import UserError
-from helpers.models.calls import Call, Completion
+from helpers.models.calls import Call, Completion, ModelUnavailable
 from helpers.models.conversation import Check, Thread, as_brief, converse, listen, open_threads
 from helpers.models.preflight import retirement
 from helpers.models.runner import NOT_ASKED, Runner
@@ -25,6 +25,7 @@ class Collected:
     media: dict[str, Media] = field(default_factory=dict)  # by the keys in `Reply.prompt`
     skipped: list[str] = field(default_factory=list)  # what could not run and why, in sentences
     retired: list[str] = field(default_factory=list)  # models that can no longer be asked, likewise
+    warnings: list[str] = field(default_factory=list)  # where another model answered
 
 
 @dataclass
@@ -39,6 +40,7 @@ def collect(
     runner: Runner, benchmarks: Mapping[str, Benchmark], templates: Templates, is_right: Check
 ) -> Collected:
     """Ask for what the store lacks. `is_right` decides whether a conversation goes on."""
+    define_conditions(runner.study)
     collected = Collected()
     plans = _plan(runner, benchmarks, templates, collected)
     for plan in plans:
@@ -46,16 +48,27 @@ def collect(
             runner.send_ahead(plan.spec, _first_calls(plan.threads))
     for plan in plans:
         spec, replies = plan.spec, []
+        cut_short: list[Thread] = []
         in_slices = spec.is_local and not runner.study.scheduler
         with runner.progress(f"{spec.name} on {plan.benchmark}", plan.missing):
             for part in _slices(plan.threads) if in_slices else [plan.threads]:
-                replies += converse(runner, spec, part, is_right)
+                replies += converse(runner, spec, part, is_right, cut_short)
+        if cut_short:
+            collected.skipped.append(
+                f"{len(cut_short):,} of {spec.label}'s conversations on {plan.benchmark} end where "
+                "an earlier release stopped, on a reply that is now graded wrong. They are not "
+                "continued, and count as unsolved."
+            )
         if (retired := retirement(spec)) and any(reply.error == retired for reply in replies):
             collected.retired.append(retired)
             replies = [reply for reply in replies if reply.error != retired]
         collected.replies += replies
     collected.skipped = list(dict.fromkeys(collected.skipped))
-    collected.retired = list(dict.fromkeys(collected.retired))
+    collected.retired = list(dict.fromkeys([*collected.retired, *runner.unavailable.values()]))
+    collected.warnings = runner.served.warnings()
+    has_imported = any(benchmark.published for benchmark in benchmarks.values())
+    if runner.unavailable and not has_imported and all(reply.error for reply in collected.replies):
+        raise ModelUnavailable(" ".join(runner.unavailable.values()))  # nothing to go on with
     return collected
 
 
@@ -68,6 +81,7 @@ def ask_about(
     benchmark: str = "",
     ids: Sequence[str] | None = None,
     brief: bool = False,
+    or_errors: bool = False,
 ) -> list[Completion]:
     """Side questions, such as a judge's: stored and found again like any other call."""
     spec = runner.study.model(model)
@@ -78,7 +92,7 @@ def ask_about(
     ]
     if brief and spec.is_local and spec.answer_format == "brief":
         calls = [as_brief(call) for call in calls]
-    completions = [completion for _, completion in runner.ask(spec, calls)]
+    completions = [completion for _, completion in runner.ask(spec, calls, or_errors=or_errors)]
     if (retired := retirement(spec)) and any(c.error == retired for c in completions):
         raise UserError(retired)
     return completions
@@ -129,7 +143,6 @@ def _grid(study: Study) -> dict[tuple[str, str], dict[str, tuple[int, ...]]]:
     for run in study.all_runs():
         own = [run.limit or sys.maxsize] * run.repeats
         for condition in run.conditions:
-            find_condition(condition)
             for benchmark in run.benchmarks:
                 for model in run.models:
                     limits = grid.setdefault((benchmark, model), {})
@@ -145,7 +158,9 @@ def _role_asker(
         if not (model := getattr(runner.study, role)):
             raise UserError(f"A condition needs a {role}. Add `{role}: MODEL` to the study.")
         ids = [item.id for item in items]
-        completions = ask_about(runner, model, asks, purpose=role, benchmark=benchmark, ids=ids)
+        completions = ask_about(
+            runner, model, asks, purpose=role, benchmark=benchmark, ids=ids, or_errors=True
+        )
         # A dry run puts a stand-in where a reply would be, to count the calls that build on it.
         return [
             f"[{role} on {benchmark} {id_}]"

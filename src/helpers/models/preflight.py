@@ -15,9 +15,11 @@ def retirement(spec: ModelSpec) -> str:
     day = None if spec.is_local or spec.even_if_retired else spec.quirks.retired
     if day is None or day > date.today():
         return ""
+    other = spec.quirks.rerouted_to
+    since = f", and has rerouted that id to {other}" if other else ""
     return (
-        f'Model "{spec.name}" is not asked: {spec.provider} retired {spec.model} by {day}. Its '
-        "stored replies are still used. Name a successor in `model`, remove the entry, or add "
+        f'Model "{spec.name}" is not asked: {spec.provider} retired {spec.model} by {day}{since}. '
+        "Its stored replies are still used. Name a successor in `model`, remove the entry, or add "
         "`even_if_retired: true` if your endpoint still serves it."
     )
 

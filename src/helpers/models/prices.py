@@ -1,13 +1,16 @@
 """What calls cost: by the study's own prices, or else by those that genai-prices carries."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 from helpers.models.calls import Call
+from helpers.records import media_in
 from helpers.study.model_spec import ModelSpec
 
 AUDIO_TOKENS = 600  # twenty seconds of speech; a clip may not be made yet, so it is not measured
 USUAL_OUTPUT_TOKENS = 500
+CACHE_WRITE = 1.25  # times the price of input
 
 
 def tokens_in(text: str) -> int:
@@ -23,6 +26,11 @@ def input_tokens(spec: ModelSpec, call: Call) -> int:
     )
 
 
+def audio_tokens(call: Call) -> int:
+    """How many of `input_tokens` stand for sound."""
+    return AUDIO_TOKENS * sum(media.kind == "audio" for media in media_in(call.messages))
+
+
 @dataclass(frozen=True)
 class Tariff:
     spec: ModelSpec
@@ -35,31 +43,65 @@ class Tariff:
 
     @cached_property
     def is_known(self) -> bool:
-        return self._price(1, 1, 0, 0) is not None
+        return self.cost(1, 1) is not None
 
-    def cost(self, sent: int, received: int, *, cached: int = 0, audio: int = 0) -> float | None:
-        """Dollars for one call. `cached` and `audio` are among the tokens sent."""
-        return self._price(sent, received, cached, audio) if self.is_known else None
+    def cost(
+        self,
+        sent: int,
+        received: int,
+        *,
+        cached: int = 0,
+        audio: int = 0,
+        written: int = 0,
+        spoken: int = 0,
+        served: str = "",
+    ) -> float | None:
+        """Dollars for one call, at the price of the `served` model where that is listed.
+
+        Among the tokens sent, `cached` were read from a cache, `written` were put into one and
+        `audio` were sound. Among those received, `spoken` were.
+        """
+        spec, quirks = self.spec, self.spec.quirks
+        audio, spoken, sound = min(audio, sent), min(spoken, received), 0.0
+        is_own = spec.input_price is not None
+        listed_audio = None if is_own else quirks.audio_price
+        discount = (quirks.batch_discount or 1) if spec.batch and not is_own else 1
+        if (price := listed_audio if spec.audio_price is None else spec.audio_price) is not None:
+            sent, audio, sound = sent - audio, 0, audio * price / 1e6
+        # How far the cache held sound is not reported, so it is taken to have held the rest.
+        cached = min(cached, sent - audio)
+        written = min(written, sent - audio - cached)
+        if spec.input_price is not None and spec.output_price is not None:
+            billed = sent + (CACHE_WRITE - 1) * written
+            text: float | None = (billed * spec.input_price + received * spec.output_price) / 1e6
+        else:
+            text = self._listed(
+                served,
+                input_tokens=sent,
+                output_tokens=received,
+                input_audio_tokens=audio,
+                output_audio_tokens=spoken,
+                cache_read_tokens=cached,
+                cache_write_tokens=written,
+                cache_audio_read_tokens=0,
+                cache_audio_write_tokens=0,
+            )
+        return None if text is None else round((text + sound) * discount, 12)
 
     def at_most(self, call: Call) -> float:
         """What to hold back for a call: twice its estimated input, and all of its token limit."""
         limit = call.max_tokens or self.spec.max_tokens or USUAL_OUTPUT_TOKENS
-        return self.cost(2 * input_tokens(self.spec, call), limit) or 0.0
+        sent, audio = input_tokens(self.spec, call), audio_tokens(call)
+        return self.cost(2 * sent, limit, audio=2 * audio) or 0.0
 
-    def _price(self, sent: int, received: int, cached: int, audio: int) -> float | None:
-        spec, quirks = self.spec, self.spec.quirks
-        if spec.input_price is not None and spec.output_price is not None:
-            return round((sent * spec.input_price + received * spec.output_price) / 1e6, 12)
-        if not quirks.priced_as:
+    def _listed(self, served: str, **tokens: int) -> float | None:
+        spec = self.spec
+        if not (provider := spec.quirks.priced_as):
             return None
         from genai_prices import Usage, calc_price  # slow to import
 
-        # The overlap of cached and audio tokens is not reported, so audio gets no discount.
-        among = {"input_audio_tokens": audio} if audio else {"cache_read_tokens": cached}
-        among = {name: min(count, sent) for name, count in among.items() if count}
-        try:
-            usage = Usage(input_tokens=sent, output_tokens=received, **among)
-            price = calc_price(usage, spec.model, provider_id=quirks.priced_as).total_price
-        except LookupError:
-            return None
-        return round(float(price) * ((quirks.batch_discount or 1) if spec.batch else 1), 12)
+        for name in filter(None, [served, spec.served_as, spec.model]):
+            with suppress(LookupError):
+                model = name.removeprefix("models/")  # as Gemini lists its ids
+                return float(calc_price(Usage(**tokens), model, provider_id=provider).total_price)
+        return None

@@ -2,25 +2,27 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
 from helpers.models.budget import Budget
-from helpers.models.calls import Call, Completion, call_key, call_keys
+from helpers.models.calls import Call, Completion, ModelUnavailable, call_key, call_keys
 from helpers.models.engines import Engines
 from helpers.models.forecast import Forecast
 from helpers.models.modalities import check_modalities
 from helpers.models.preflight import check_endpoint, retirement
 from helpers.models.progress import Progress
+from helpers.models.served_models import ServedModels
 from helpers.models.store import Store
 from helpers.records import media_in
 from helpers.study import Study
 from helpers.study.model_spec import ModelSpec
-from helpers.study.run_context import run_name
+from helpers.study.run_context import run_name, stored_only
 from helpers.workspace import DATA, Workspace
 
 if TYPE_CHECKING:
@@ -28,6 +30,8 @@ if TYPE_CHECKING:
 
 NOT_ASKED = "not asked: dry run"
 GIVEN_UP = "not asked: the endpoint had stopped answering"
+UNAVAILABLE = "not asked: the model is not available"
+STORED_ONLY = "not asked: only stored replies are used"
 _LABELS = ("benchmark", "id", "condition", "repeat", "turn")
 
 
@@ -38,6 +42,8 @@ class Runner:
         self.store = Store(workspace.replies, [DATA / "replies"] if study.use_recordings else [])
         self.asked: Counter[str] = Counter()  # calls made, or in a dry run to be made, by model
         self.forecasts: dict[str, Forecast] = {}  # by model, in a dry run
+        self.served = ServedModels()
+        self.unavailable: dict[str, str] = {}  # by model: why its endpoint turned it away
         run = run_name()
         self.budget = Budget(study.budget_usd, workspace.build / "spent" / run if run else None)
         self._workspace = workspace
@@ -45,46 +51,72 @@ class Runner:
         self._failed: dict[str, Completion] = {}
         self._checked: set[str] = set()
         self._progress = Progress()
+        self._version = version("reasonbook")
 
-    def ask(self, spec: ModelSpec, calls: Sequence[Call]) -> list[tuple[str, Completion]]:
-        """The key and completion of each call, in order."""
+    def ask(
+        self, spec: ModelSpec, calls: Sequence[Call], *, or_errors: bool = False
+    ) -> list[tuple[str, Completion]]:
+        """The key and completion of each call, in order.
+
+        With `or_errors`, a model that its endpoint does not serve fails its calls, not the run.
+        """
         keys, stored = call_keys(spec.identity(), calls), self.store.get
+        self.served.add(spec, {found.served_model for found in map(stored, keys) if found})
         missing = self._missing(keys, calls)
-        if missing and (retired := retirement(spec)):
-            self._failed |= dict.fromkeys(missing, Completion(error=retired))
-        elif self.dry_run:
-            forecast = self.forecasts.setdefault(spec.name, Forecast(spec))
-            forecast.add(missing.values(), ((key, c) for key in keys if (c := stored(key))))
-            self.asked += Counter({spec.name: len(missing)})
-            self._failed |= dict.fromkeys(missing, Completion(error=NOT_ASKED))
-        elif missing:
+        if missing and not self.dry_run and not self._barred(spec):
             self._check(spec, missing.values())
-            with self._alone_with(spec):
+            with suppress(ModelUnavailable), self._alone_with(spec):
                 self._make(spec, missing)
+            if spec.name in self.unavailable and not or_errors:
+                raise ModelUnavailable(self.unavailable[spec.name])
+            missing = self._missing(keys, calls)
+        if missing and (reason := self._barred(spec)):
+            self._failed |= dict.fromkeys(missing, Completion(error=reason))
+        elif self.dry_run:
+            self._foresee(spec, keys, missing)
         return [(key, stored(key) or self._failed[key]) for key in keys]
 
     def check(self, spec: ModelSpec, calls: Sequence[Call]) -> int:
         """Refuse now what would fail midway. Returns how many of the calls are to be made."""
         missing = self._missing(call_keys(spec.identity(), calls), calls)
-        if not missing or retirement(spec):
+        if not missing or self._barred(spec):
             return 0
         self._check(spec, missing.values())
         return len(missing)
 
     def send_ahead(self, spec: ModelSpec, calls: Sequence[Call]) -> None:
         """Submit a batch without waiting for it, so that a study's batches run side by side."""
-        if spec.batch and not self.dry_run and self.budget.limit is None:
-            with self._alone_with(spec):
+        if spec.batch and not self.dry_run and not self._barred(spec):
+            with suppress(ModelUnavailable), self._alone_with(spec):
                 missing = self._missing(call_keys(spec.identity(), calls), calls)
-                self._batches(spec).submit(list(missing.items()))
+                self._batches(spec).send_ahead(list(missing.items()))
 
     def progress(self, description: str, total: int) -> AbstractContextManager[None]:
         """One progress bar for all that is asked inside; it grows if retries add calls."""
         return self._progress.showing(description, 0 if self.dry_run else total)
 
+    def warnings(self) -> list[str]:
+        """Which models were turned away, and where another model answered."""
+        return [*self.unavailable.values(), *self.served.warnings()]
+
     def close(self) -> None:
         self.store.close()
         self._engines.close()
+
+    def _barred(self, spec: ModelSpec) -> str:
+        """Why the model is not asked, if it is not."""
+        if spec.name in self.unavailable:
+            return UNAVAILABLE
+        return retirement(spec) or (STORED_ONLY if stored_only() else "")
+
+    def _foresee(self, spec: ModelSpec, keys: Sequence[str], missing: dict[str, Call]) -> None:
+        under_way = self._batches(spec).under_way() if self._has_batches(spec) else set()
+        fresh = [call for key, call in missing.items() if key not in under_way]
+        forecast = self.forecasts.setdefault(spec.name, Forecast(spec))
+        forecast.add(fresh, ((key, found) for key in keys if (found := self.store.get(key))))
+        forecast.submitted += len(missing) - len(fresh)
+        self.asked += Counter({spec.name: len(fresh)})
+        self._failed |= dict.fromkeys(missing, Completion(error=NOT_ASKED))
 
     def _missing(self, keys: Sequence[str], calls: Sequence[Call]) -> dict[str, Call]:
         missing: dict[str, Call] = {}
@@ -122,6 +154,9 @@ class Runner:
             self.store.refresh()
             with nullcontext() if spec.is_local else self.budget.turn():
                 yield
+        except ModelUnavailable as error:
+            self.unavailable[spec.name] = str(error)
+            raise
         finally:
             lock.release()
 
@@ -135,7 +170,7 @@ class Runner:
         with self.progress(spec.name, sum(not call.turn for call in calls.values())):
             meanwhile = sum(not call.turn for key, call in calls.items() if self.store.get(key))
             self._progress.count(more=-meanwhile)  # answered by another process
-            if not spec.batch and any(self._batch_folder(spec).glob("*.json")):
+            if not spec.batch and self._has_batches(spec):
                 self._batches(spec).gather(left(), deliver)  # paid for, though `batch` is now off
             if missing := left():
                 engine = self._batches(spec) if spec.batch else self._engines.engine_for(spec)
@@ -148,18 +183,23 @@ class Runner:
         call = calls.get(key)  # a batch may also hold calls that are not wanted just now
         if self.store.get(key) is None:
             labels = {name: getattr(call, name) for name in _LABELS} if call else {}
+            labels |= {"draw": call.draw} if call and call.draw else {}
+            completion.stored_by = self._version
             origin = "local" if spec.is_local else "api"
             self.store.add(key, completion, model=spec.name, **labels, origin=origin)
             self.asked[spec.name] += 1
+        for sentence in self.served.add(spec, {completion.served_model}):
+            self._progress.say(f"Warning: {sentence}")
         if completion.error:
             self._failed[key] = completion
         if call:
             self._progress.count(done=1, more=bool(call.turn))
 
     def _batches(self, spec: ModelSpec) -> "BatchEngine":
-        from helpers.models.endpoint.batch import BatchEngine
+        return self._engines.batches(spec, self._batch_folder(spec))
 
-        return BatchEngine(spec, self.budget, self._batch_folder(spec))
+    def _has_batches(self, spec: ModelSpec) -> bool:
+        return any(self._batch_folder(spec).glob("*.json"))
 
     def _batch_folder(self, spec: ModelSpec) -> Path:
         return self._workspace.replies / "batches" / _fingerprint(spec)

@@ -50,7 +50,7 @@ def account_headers() -> dict[str, str]:
 
 def request_headers(spec: ModelSpec, key: str) -> dict[str, str]:
     own = account_headers() if find_provider("openai").owns(spec.base_url or "") else {}
-    headers = own | {"Authorization": f"Bearer {key or 'no-key'}"}
+    headers = {"User-Agent": "reasonbook"} | own | {"Authorization": f"Bearer {key or 'no-key'}"}
     return {name: value for name, value in headers.items() if value}
 
 

@@ -33,6 +33,7 @@ class ModelSpec(BaseModel):
     modalities: tuple[Modality, ...] | None = None
     transcriber: str | None = None  # a model of the study that listens for this one
     answer_format: AnswerFormat | None = None
+    revision: str | None = None  # a local model's commit; for an endpoint, any label of its weights
 
     preset: str | None = None  # fills those of the next four that are not given
     temperature: float | None = Field(None, ge=0)
@@ -54,10 +55,11 @@ class ModelSpec(BaseModel):
     batch: bool = False
     input_price: float | None = Field(None, ge=0)  # dollars for a million tokens
     output_price: float | None = Field(None, ge=0)
+    audio_price: float | None = Field(None, ge=0)  # for the input that is sound
     even_if_retired: bool = False
+    served_as: str | None = None  # the name in the endpoint's replies, if `model` is an alias
 
     # Local models
-    revision: str | None = None
     batch_size: int = Field(32, gt=0)
     processor: dict[str, Any] | None = None
 
@@ -73,7 +75,7 @@ class ModelSpec(BaseModel):
     @property
     def quirks(self) -> Provider:
         """What the provider's preset says of this model."""
-        return find_provider(self.provider or OTHER, self.model)
+        return find_provider(self.provider or OTHER, self.served_as or self.model)
 
     @model_validator(mode="before")
     @classmethod
@@ -85,10 +87,15 @@ class ModelSpec(BaseModel):
         if not (entry.get("provider") or entry.get("base_url")):
             return entry
         name = str(entry.get("provider") or provider_at(str(entry["base_url"])))
-        provider = find_provider(name, str(entry.get("model", "")))
+        provider = find_provider(name, str(entry.get("served_as") or entry.get("model", "")))
         base_url = entry.get("base_url") or provider.base_url
+        if not base_url and provider.hosts:
+            raise ValueError(
+                f"{name} needs a base_url, such as https://{provider.hosts[0]}/openai/v1"
+            )
         # A provider's key follows a changed address only if the entry names it.
-        key = provider.api_key_env if provider.owns(str(base_url)) else None
+        is_changed = provider.base_url and not provider.owns(str(base_url))
+        key = None if is_changed else provider.api_key_env
         filled = {"modalities": provider.modalities, "api_key_env": key}
         return filled | entry | {"provider": name, "base_url": base_url}
 

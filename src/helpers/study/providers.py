@@ -25,11 +25,15 @@ class Provider(BaseModel):
 
     name: str
     base_url: str | None = None
+    hosts: tuple[str, ...] = ()  # patterns, where each account has an address of its own
     api_key_env: str | None = None
     self_hosted: bool = False  # needs no key and no price
     priced_as: str | None = None  # its id in genai-prices
     batch_discount: float | None = None  # set where there is a Batch API
+    audio_price: float | None = None  # for a million tokens in, where genai-prices has none
     retired: date | None = None
+    rerouted_to: str | None = None  # what has answered to its id since then
+    aliased: bool = False  # the id is no model's name, so replies bear another
 
     token_limit: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
     refuses: tuple[str, ...] = ()
@@ -49,7 +53,9 @@ class Provider(BaseModel):
 
     def owns(self, base_url: str) -> bool:
         """Whether this address is the provider's own, to which its key may go."""
-        return self.base_url is not None and _origin(base_url) == _origin(self.base_url)
+        if self.base_url is None:
+            return any(fnmatchcase(_origin(base_url)[1], host) for host in self.hosts)
+        return _origin(base_url) == _origin(self.base_url)
 
 
 @cache

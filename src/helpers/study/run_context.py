@@ -17,6 +17,11 @@ def run_name() -> str | None:
     return os.environ.get(_RUN)
 
 
+def stored_only() -> bool:
+    """Whether no model may be asked or loaded, as under `reasonbook check`."""
+    return os.environ.get("REASONBOOK_STORED_ONLY", "") not in ("", "0")
+
+
 def dotenv_folders() -> list[Path]:
     """Beside the study, then where the command was given, then the current folder."""
     here = Path.cwd()

@@ -1,5 +1,6 @@
 """The Batch API's routes, with bounded retries that never start a batch twice."""
 
+import re
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -10,6 +11,7 @@ import httpx2
 import openai
 
 from helpers.errors import UserError
+from helpers.models.calls import ModelUnavailable
 from helpers.models.endpoint.faults import Fault, classify
 from helpers.models.endpoint.response import parse
 from helpers.study.api_keys import find_key, without_key
@@ -17,7 +19,12 @@ from helpers.study.endpoint_client import open_client
 from helpers.study.model_spec import ModelSpec
 
 FIRST_WAIT = 0.5
+QUEUE_FULL = re.compile(r"(?i)enqueued|token_limit_exceeded")
 T = TypeVar("T")
+
+
+class QueueFull(Exception):
+    """The account has no room for so many enqueued tokens."""
 
 
 class _Garbled(Exception):
@@ -102,8 +109,10 @@ class BatchApi:
                 return request()
             except openai.APIStatusError as error:
                 status, body = error.status_code, self._parse(error.response.content)
+                if QUEUE_FULL.search(str(body)):
+                    raise QueueFull(body) from None
                 if status == 404:
-                    raise UserError(
+                    raise ModelUnavailable(
                         f'Model "{spec.name}": {error.request.url} was not found. Either the '
                         "endpoint has no Batch API, or the batch has lapsed or is another "
                         "account's. To give open batches up, delete data/replies/batches."

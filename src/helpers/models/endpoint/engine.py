@@ -5,10 +5,12 @@ import random
 import sys
 from collections.abc import Callable, Iterator, Sequence
 
+from helpers.errors import UserError
 from helpers.models.budget import Budget
-from helpers.models.calls import Call, Completion, Deliver
+from helpers.models.calls import Call, Completion, Deliver, ModelUnavailable
 from helpers.models.endpoint.faults import Fault
 from helpers.models.endpoint.gate import Gate, Pace
+from helpers.models.endpoint.refusals import Refusals
 from helpers.models.endpoint.sender import Sender
 from helpers.models.event_loop import run_in_thread
 from helpers.models.modalities import lacks
@@ -19,15 +21,22 @@ from helpers.study.model_spec import ModelSpec
 FIRST_WAIT = {"rate_limit": 1.0, "passing": 0.25, "unreachable": 0.25}  # seconds; doubles each try
 LONGEST_BACKOFF = 60
 SPARE_RATE_LIMITS = 50  # 429s that one call may meet uncounted while others get through
+_AGAIN = Fault("setting", "to be sent again at once, without what was refused")
 
 
 class EndpointEngine:
     """If the endpoint stops answering altogether, the calls left are not made or delivered."""
 
-    def __init__(self, spec: ModelSpec, budget: Budget, connect: Callable[[], Sender]) -> None:
+    def __init__(
+        self,
+        spec: ModelSpec,
+        budget: Budget,
+        connect: Callable[[], Sender],
+        refusals: Refusals | None = None,
+    ) -> None:
         self._spec, self._budget, self._connect = spec, budget, connect
         self._tariff, self._pace = Tariff(spec), Pace(spec.concurrency)
-        self._refused: frozenset[str] = frozenset()  # settings
+        self._refusals = refusals or Refusals()
         self._taken: set[str] = set()  # kinds of media
         self._dearest: float | None = None
         self._answered = self._given_up = 0
@@ -68,8 +77,7 @@ class EndpointEngine:
         estimate = 0.0 if self._budget.limit is None else self._tariff.at_most(call)
         at_start = at_last_try = self._answered
         while isinstance(fault := await self._attempt(call, estimate, sender, gate), Fault):
-            if fault.kind == "setting":
-                self._refused |= {fault.subject}
+            if fault is _AGAIN:
                 continue
             if reason := self._reason_to_stop(fault, call, failures):
                 gate.close(reason)
@@ -97,10 +105,11 @@ class EndpointEngine:
             return None
         cost: float | None = held  # unless it is known to be less
         try:
-            outcome = await sender.send(call, self._refused)
+            outcome = await sender.send(call, left_out := self._refusals.names)
             if isinstance(outcome, Fault):
                 cost = held * outcome.maybe_billed
-                return outcome
+                is_mended = outcome.kind == "setting" and self._refusals.learn(outcome, left_out)
+                return _AGAIN if is_mended else outcome
             cost = outcome.cost_usd
             gate.dearest = max(gate.dearest or 0, cost or 0)
             self._answered, self._given_up = self._answered + 1, 0
@@ -113,22 +122,22 @@ class EndpointEngine:
         finally:
             gate.leave(held, cost)
 
-    def _reason_to_stop(self, fault: Fault, call: Call, failures: int) -> str:
-        spec = self._spec
-        if fault.kind == "fatal":
-            return fault.message
+    def _reason_to_stop(self, fault: Fault, call: Call, failures: int) -> UserError | None:
+        spec, said = self._spec, fault.message
+        if fault.kind in ("fatal", "unserved", "setting"):
+            return fault.as_error()
         if fault.kind == "modality" and fault.subject not in self._taken:
-            return f"{lacks(spec, fault.subject, call)} The endpoint said: {fault.message}"
+            return UserError(f"{lacks(spec, fault.subject, call)} The endpoint said: {said}")
         if self._answered:
-            return ""
+            return None
         if fault.kind == "forbidden":
-            return f'Model "{spec.name}": the API key may not use it ({fault.message}).'
+            return ModelUnavailable(f'Model "{spec.name}": the API key may not use it ({said}).')
         if fault.kind == "unreachable" and failures >= min(1, spec.retries):
-            return (
-                f'Model "{spec.name}": {spec.base_url} cannot be reached ({fault.message}). '
+            return UserError(
+                f'Model "{spec.name}": {spec.base_url} cannot be reached ({said}). '
                 "Check base_url, and that the server is running."
             )
-        return ""
+        return None
 
 
 async def _explain_wait(gate: Gate) -> None:

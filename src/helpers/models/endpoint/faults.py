@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from typing import Any, Literal
 
+from helpers.errors import UserError
+from helpers.models.calls import ModelUnavailable
 from helpers.models.endpoint.request import TOKEN_LIMITS
 from helpers.study.api_keys import needs_key
 from helpers.study.model_spec import ModelSpec
@@ -15,18 +17,24 @@ Kind = Literal[
     "passing",  # worth another try
     "rate_limit",
     "unreachable",
-    "setting",  # try again without `subject`
+    "setting",  # try again without `subject`, or if that is empty, without some of `sent`
     "modality",  # the model lacks `subject`, unless it has taken it before
     "forbidden",  # the key may not use the model, unless it has before
     "filtered",  # the provider's filter refused the item, which is an answer
     "rejected",  # this call will never succeed, but others may
+    "unserved",  # no call to this model will, but other models may answer
     "fatal",
 ]
 LONGEST_WAIT = 900
 
 _BAD_KEY = re.compile(r"(invalid|incorrect)\W(x-)?api.?key|api.?key (is )?(not valid|invalid|exp)")
-_NO_QUOTA = re.compile(r"insufficient_quota|billing_(hard_limit|not_active)|spend(ing)?.limit")
-_NO_CREDIT = re.compile(r"credit balance|insufficient.(balance|credit)|arrearage|any credits")
+_NO_QUOTA = re.compile(
+    r"insufficient_quota|billing_(hard_limit|not_active)|spend(ing)?.(limit|cap)"
+)
+_NO_CREDIT = re.compile(
+    r"credit balance|insufficient.(balance|credit)|arrearage|any credits|credits are depleted|"
+    r"specified (workspace )?api usage limits"
+)
 _FILTERED = re.compile(
     r"content.(filter|policy|management)|invalid_prompt|data_?inspection|moderation|"
     r"content exists risk|prohibited_content|usage (policy|guidelines)"
@@ -39,7 +47,9 @@ _UNSUPPORTED = re.compile(
     r"unsupported|(not|n't) support|unknown (name|field|param)|unrecognized|unexpected|"
     r"not (permitted|allowed|enabled)|unavailable|deprecated|may only be"
 )
-_LACKING = re.compile(r"(not|n't|only) support|unknown variant|not a multimodal|not enabled")
+_LACKING = re.compile(
+    r"(not|n't|only|no endpoints found that) support|unknown variant|not a multimodal|not enabled"
+)
 _ONE_FILE = re.compile(r"\b(format|size|dimensions?|resolution|large|small|corrupt\w*)\b")
 _DROPPABLE = ("temperature", "top_p", "seed", "reasoning_effort", "stream_options")
 _WAIT_IN_TEXT = re.compile(r"(?:try again in|retry in|retrydelay\W+) ?(\d+(?:\.\d+)?) ?(ms|s)")
@@ -52,6 +62,10 @@ class Fault:
     wait: float | None = None  # seconds, as the endpoint hinted
     subject: str = ""
     maybe_billed: bool = False
+    sent: Collection[str] = ()
+
+    def as_error(self) -> UserError:
+        return (UserError if self.kind == "fatal" else ModelUnavailable)(self.message)
 
 
 def classify(
@@ -76,8 +90,8 @@ def classify(
     told, message = str(error)[:2000].lower(), f"HTTP {status}: {said or 'no explanation'}"
     wait = wait_hint(headers or {}, told)
 
-    def fatal(sentence: str) -> Fault:
-        return Fault("fatal", f'Model "{spec.name}": {sentence}')
+    def fatal(sentence: str, kind: Kind = "fatal") -> Fault:
+        return Fault(kind, f'Model "{spec.name}": {sentence}', sent=sent)
 
     if status == 401 or (status in (400, 403) and _BAD_KEY.search(told)):
         if not has_key:
@@ -102,10 +116,17 @@ def classify(
         return Fault("filtered", message)
     if setting := _refused_setting(told, sent):
         return Fault("setting", message, subject=setting)
+    if "requested parameters" in told:  # OpenRouter does not say which
+        return fatal(
+            f"no host takes the settings that are sent ({message}). The model is served: look "
+            "at `extra_body` and `max_tokens`, which are never left out.",
+            "setting",
+        )
     if status in (404, 410) or _NO_MODEL.search(told):
         return fatal(
             f'{spec.base_url} does not serve "{spec.model}" ({message}). The model may be retired '
-            "or misspelt; also check base_url, which most often ends in /v1."
+            "or misspelt; also check base_url, which most often ends in /v1.",
+            "unserved",
         )
     if status < 400 or status in (405, 407):
         return fatal(f"{spec.base_url} is no chat endpoint ({message}). Check base_url.")
@@ -125,9 +146,7 @@ def wait_hint(headers: Mapping[str, str], text: str = "") -> float | None:
 
 def _refused_setting(told: str, sent: Collection[str]) -> str | None:
     """A setting that the endpoint lacks. One whose value is merely wrong is the user's to mend."""
-    if "response_format" in sent and re.search(
-        r"response_format|json.?(schema|mode|object)|requested parameters", told
-    ):
+    if "response_format" in sent and re.search(r"response_format|json.?(schema|mode|object)", told):
         return "response_format"
     if not _UNSUPPORTED.search(told):
         return None

@@ -10,7 +10,8 @@ import orjson
 from helpers.models.calls import Call, Completion
 from helpers.models.endpoint.faults import Fault, classify
 from helpers.models.endpoint.request import Settings
-from helpers.models.prices import Tariff, input_tokens, tokens_in
+from helpers.models.prices import Tariff, audio_tokens, input_tokens, tokens_in
+from helpers.models.served_models import is_substitute
 from helpers.records import media_in
 
 _TEXT_FIELDS = ("content", "refusal", "reasoning_content", "reasoning")
@@ -82,8 +83,12 @@ def read_reply(
         response=_text(message.get("content")) or refusal,
         finish_reason="refusal" if refusal else finish,
         reasoning=next(filter(None, thoughts), ""),
+        served_model=_text(payload.get("model")),
+        fingerprint=_text(payload.get("system_fingerprint")),
     )
     notes = settings.notes + _count(completion, _mapping(payload.get("usage")), tariff, call)
+    if is_substitute(tariff.spec, completion.served_model):
+        notes.append(f"answered by {completion.served_model}, not {tariff.spec.model}")
     if completion.reasoning:
         ignored = [name for name in quirks.ignores_while_thinking if name in settings.sent]
         notes += [f"{name} is ignored while the model thinks" for name in ignored]
@@ -103,24 +108,53 @@ def _count(
         received = max(received or 0, total - sent)  # some count thinking only in the total
     completion.input_tokens, completion.output_tokens = sent, received
     among, notes = _mapping(usage.get("prompt_tokens_details")), []
-    audio, cached = _whole(among.get("audio_tokens")), _whole(among.get("cached_tokens"))
-    if audio == 0 and call and any(media.kind == "audio" for media in media_in(call.messages)):
+    audio, sound = _whole(among.get("audio_tokens")), audio_tokens(call) if call else 0
+    if audio == 0 and sound:
         notes.append("the endpoint counted no audio tokens: it may not have heard the audio")
-    charged = usage.get("cost")
-    if isinstance(charged, int | float) and charged >= 0 and tariff.spec.input_price is None:
-        completion.cost_usd = float(charged)
-    elif tariff.is_known:
-        if sent is None or received is None:
-            notes.append("no token counts came: the cost is estimated")
-            sent = input_tokens(tariff.spec, call) if call else 0
-            received = tokens_in(completion.reasoning + completion.response)
-        completion.cost_usd = tariff.cost(sent, received, cached=cached or 0, audio=audio or 0)
-    return notes
+    charged = _charged(usage) if tariff.spec.input_price is None else None
+    if charged or (charged == 0 and usage.get("is_byok") is False):
+        completion.cost_usd = charged
+        return notes
+    guess, doubt = input_tokens(tariff.spec, call) if call else 0, ""
+    if sent is None or received is None:
+        sent, received = guess, tokens_in(completion.reasoning + completion.response)
+        doubt = "no token counts came: the cost is estimated"
+    if audio is None and sound:
+        audio = max(0, sent - (guess - sound))
+        doubt = doubt or "audio tokens were not counted apart: the cost is estimated"
+    written = among.get("cache_write_tokens") or usage.get("cache_creation_input_tokens")
+    cost = tariff.cost(
+        sent,
+        received,
+        cached=_whole(among.get("cached_tokens")) or 0,
+        audio=audio or 0,
+        written=_whole(written) or 0,
+        spoken=_whole(_mapping(usage.get("completion_tokens_details")).get("audio_tokens")) or 0,
+        served=completion.served_model,
+    )
+    completion.cost_usd = charged if cost is None else cost
+    return [*notes, doubt] if doubt and cost is not None else notes
+
+
+def _charged(usage: dict[str, Any]) -> float | None:
+    """What the endpoint says that the call cost.
+
+    With the user's own provider key, OpenRouter's `cost` is only its fee, most often 0, and the
+    provider bills the rest. Otherwise the upstream cost is a part of `cost`.
+    """
+    upstream = _mapping(usage.get("cost_details")).get("upstream_inference_cost")
+    own, billed = (
+        float(x) if _whole(x) is not None else None for x in (usage.get("cost"), upstream)
+    )
+    if billed and usage.get("is_byok", billed > (own or 0)):
+        return billed + (own or 0)
+    return None if usage.get("is_byok") else own
 
 
 def _joined(events: list[str]) -> Any:
     pieces: dict[str, list[str]] = {}
-    finish, usage, is_whole = None, None, False
+    about: dict[str, Any] = {}
+    finish, is_whole = None, False
     for text in events:
         event = _lenient(text)
         if error_in(event):
@@ -130,11 +164,11 @@ def _joined(events: list[str]) -> Any:
             if name in _TEXT_FIELDS and piece is not None:
                 pieces.setdefault(name, []).append(_text(piece))
         finish = choice.get("finish_reason") or finish
-        usage = _mapping(event).get("usage") or usage
+        about |= {name: value for name, value in _mapping(event).items() if value}
         is_whole = is_whole or bool(finish) or text.strip() == "[DONE]"
     message = {"role": "assistant", **{name: "".join(texts) for name, texts in pieces.items()}}
     choice = {"message": message, "finish_reason": finish if is_whole else "abort"}
-    return {"choices": [choice], "usage": usage}
+    return about | {"choices": [choice]}
 
 
 def _lenient(text: str) -> Any:

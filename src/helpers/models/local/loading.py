@@ -4,16 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import torch
 import transformers
+from jinja2 import TemplateError
 from transformers.models.auto import modeling_auto
 
 from helpers.errors import UserError
 from helpers.models.calls import Call, Completion
 from helpers.models.modalities import lacks
-from helpers.records import media_in
+from helpers.records import Message, Messages, media_in, user
 from helpers.study.model_spec import ModelSpec
 
 DEFAULT_MAX_TOKENS = 512
@@ -55,15 +57,26 @@ class LoadedModel:
         if not self.processor.chat_template:
             turns = ["\n".join(map(str, message.parts)) for message in call.messages]
             text = "\n\n".join(turns) + ("" if self.model.config.is_encoder_decoder else "\n")
+        elif call.messages[0].role == "system" and not self._takes_system:
+            system, first, *rest = call.messages
+            text = self._in_template((user(*system.parts, *first.parts), *rest))
         else:
-            chat = [
-                {"role": role, "content": self._content(parts)} for role, parts in call.messages
-            ]
-            text = self.processor.apply_chat_template(
-                chat, add_generation_prompt=True, tokenize=False
-            )
+            text = self._in_template(call.messages)
         opening = self.opening(call)
         return str(text + (" " if opening and text.endswith(":") else "") + opening)
+
+    @cached_property
+    def _takes_system(self) -> bool:
+        """Some chat templates refuse a system message, and some drop it."""
+        try:
+            return "<probe>" in self._in_template((Message("system", ("<probe>",)), user("?")))
+        except TemplateError:
+            return False
+
+    def _in_template(self, messages: Messages) -> str:
+        chat = [{"role": role, "content": self._content(parts)} for role, parts in messages]
+        template = self.processor.apply_chat_template
+        return str(template(chat, add_generation_prompt=True, tokenize=False))
 
     def _content(self, parts: Sequence[Any]) -> Any:
         if self.modalities == {"text"}:

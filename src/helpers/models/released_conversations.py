@@ -1,0 +1,43 @@
+"""Where the first release ended a conversation.
+
+It stopped at a reply that its grader took for right, and stored no verdict. Should today's grader
+take that reply for wrong, the next turn is missing although the conversation was finished.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from helpers.records import LETTERS, Item
+
+# What the store has of the turn after a reply that is now graded wrong.
+Next = Literal["released", "later", "missing"]
+MOST_AT_THE_END = 2
+
+
+def ended_there(following: Sequence[Next], *, is_first_turn: bool) -> list[int]:
+    """The places of the missing turns that the release chose not to ask.
+
+    It asked a round in order. So it passed over those before the last turn that it stored, while
+    a run of them at the end was cut off by Ctrl-C or a `limit`, unless the run is short.
+    """
+    stored = [place for place, state in enumerate(following) if state == "released"]
+    if not stored and is_first_turn:  # those replies may be another condition's
+        return []
+    end = stored[-1] + 1 if stored else 0
+    end = len(following) if len(following) - end <= MOST_AT_THE_END else end
+    return [place for place in range(end) if following[place] == "missing"]
+
+
+def could_pass(item: Item, response: str) -> bool:
+    """Whether any grader could have taken this for right: it must at least name the answer."""
+    if not item.options:
+        words = re.findall(r"\w+", item.answer.casefold())
+        return item.kind == "math" or not words or any(w in response.casefold() for w in words)
+    places = [LETTERS.index(letter) for letter in re.findall("[A-Z]", item.answer)]
+    return any(
+        re.search(rf"(?i)(?<![a-z\d])({LETTERS[place]}|{place + 1})(?![a-z\d])", response)
+        or item.options[place].casefold() in response.casefold()
+        or len(response) > 40  # an option can also be described
+        for place in places
+    )
