@@ -27,7 +27,7 @@ def check(study: Path, workspace: Workspace) -> int:
 
 
 def fresh_copy(workspace: Workspace) -> Workspace:
-    """An unbuilt workspace with the same replies, labels, downloads and notebooks.
+    """An unbuilt workspace with links to the replies, labels, notebooks and all else.
 
     The committed figures come along, as a build keeps those that need a missing source. They are
     dated 1970, so a file that the build did not write is known afterwards.
@@ -38,9 +38,9 @@ def fresh_copy(workspace: Workspace) -> Workspace:
     shutil.copytree(workspace.figures, fresh.figures, copy_function=shutil.copyfile)
     for path in fresh.figures.rglob("*"):
         os.utime(path, (0, 0))
-    for name in ("data", "notebooks"):
-        if (folder := workspace.root.absolute() / name).is_dir():
-            (fresh.root / name).symlink_to(folder, target_is_directory=True)
+    for path in workspace.root.absolute().iterdir():
+        if path.name not in ("build", "figures") and not path.name.startswith("."):
+            (fresh.root / path.name).symlink_to(path, target_is_directory=path.is_dir())
     return fresh
 
 
