@@ -14,7 +14,7 @@ from PIL import Image
 from helpers.errors import UserError
 from helpers.media.images import open_image
 from helpers.models.calls import Call
-from helpers.records import Media, assistant, media_in, user
+from helpers.records import Media, Message, assistant, media_in, user
 from helpers.study import Study
 
 pytestmark = pytest.mark.local_model
@@ -179,3 +179,24 @@ def test_a_model_with_one_tower_is_refused_for_retrieval(tmp_path):
     transformers.LlamaConfig().save_pretrained(tmp_path)
     with pytest.raises(UserError, match="does not embed both"):
         Embedder(str(tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("on_system", "expected"),
+    [
+        ("[system] {{ m.content }} ", "[system] Be kind. [user] Why?"),
+        ("", "[user] Be kind.\nWhy?"),
+        ("{{ raise_exception('No system role') }}", "[user] Be kind.\nWhy?"),
+    ],
+)
+def test_a_system_message_reaches_a_model_whatever_its_template(loaded, on_system, expected):
+    from helpers.models.local.loading import LoadedModel
+
+    tokenizer = copy.copy(loaded.tokenizer)
+    tokenizer.chat_template = (
+        "{% for m in messages %}{% if m.role == 'system' %}" + on_system + "{% else %}"
+        "[{{ m.role }}] {{ m.content }}{% endif %}{% endfor %}"
+    )
+    call = Call((Message("system", ("Be kind.",)), user("Why?")))
+    assert LoadedModel(loaded.spec, loaded.model, tokenizer, {"text"}).prompt(call) == expected
+    assert "Be kind." in loaded.prompt(call)

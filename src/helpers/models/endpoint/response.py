@@ -142,10 +142,8 @@ def _charged(usage: dict[str, Any]) -> float | None:
     With the user's own provider key, OpenRouter's `cost` is only its fee, most often 0, and the
     provider bills the rest. Otherwise the upstream cost is a part of `cost`.
     """
-    upstream = _mapping(usage.get("cost_details")).get("upstream_inference_cost")
-    own, billed = (
-        float(x) if _whole(x) is not None else None for x in (usage.get("cost"), upstream)
-    )
+    own = _amount(usage.get("cost"))
+    billed = _amount(_mapping(usage.get("cost_details")).get("upstream_inference_cost"))
     if billed and usage.get("is_byok", billed > (own or 0)):
         return billed + (own or 0)
     return None if usage.get("is_byok") else own
@@ -187,8 +185,12 @@ def _mapping(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
+def _amount(value: Any) -> float | None:
+    return float(value) if isinstance(value, int | float) and 0 <= value < 2**40 else None
+
+
 def _whole(value: Any) -> int | None:
-    return int(value) if isinstance(value, int | float) and 0 <= value < 2**40 else None
+    return None if _amount(value) is None else int(value)
 
 
 def _text(value: Any) -> str:

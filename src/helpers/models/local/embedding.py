@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from helpers.errors import UserError
 from helpers.media.images import open_image
-from helpers.models.local.loading import choose_device, quietly_loading
+from helpers.models.local.loading import choose_device, quietly_loading, without_gradients
 from helpers.records import Media
 
 BATCH = 8
@@ -59,7 +59,7 @@ class Embedder:
 
         return self._embed(texts, read, self._model.get_text_features, "text")
 
-    @torch.inference_mode()
+    @without_gradients
     def _embed(
         self, things: Sequence[Any], read: Callable[[Any], Any], tower: Any, unit: str
     ) -> Vectors:

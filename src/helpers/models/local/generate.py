@@ -9,7 +9,7 @@ from transformers import LogitsProcessorList, StoppingCriteriaList
 
 from helpers.media.images import open_image
 from helpers.models.calls import Call, Completion, Deliver
-from helpers.models.local.loading import LoadedModel
+from helpers.models.local.loading import LoadedModel, without_gradients
 from helpers.models.local.sampling import Sampler
 from helpers.records import media_in
 
@@ -23,7 +23,7 @@ class GenerateEngine:
         tokenizer.padding_side = "right" if loaded.model.config.is_encoder_decoder else "left"
         tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
 
-    @torch.inference_mode()
+    @without_gradients
     def complete(self, calls: Sequence[tuple[str, Call]], deliver: Deliver) -> None:
         loaded = self._loaded
         loaded.check(calls)

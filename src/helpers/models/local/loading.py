@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import torch
 import transformers
@@ -19,6 +19,11 @@ from helpers.records import Message, Messages, media_in, user
 from helpers.study.model_spec import ModelSpec
 
 DEFAULT_MAX_TOKENS = 512
+Method = TypeVar("Method")
+
+
+def without_gradients(method: Method) -> Method:
+    return cast(Method, torch.inference_mode()(method))
 
 
 @dataclass

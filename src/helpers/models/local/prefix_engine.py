@@ -17,7 +17,7 @@ from transformers import DynamicCache
 
 from helpers.media.images import open_image
 from helpers.models.calls import Call, Completion, Deliver
-from helpers.models.local.loading import LoadedModel
+from helpers.models.local.loading import LoadedModel, without_gradients
 from helpers.models.local.sampling import Sampler
 from helpers.records import Media, media_in
 
@@ -66,7 +66,7 @@ class PrefixEngine:
         self._images: OrderedDict[str, tuple[str, Any]] = OrderedDict()
         self._memory: deque[tuple[Tokens, Any]] = deque()  # [layer, key|value, head, token, dim]
 
-    @torch.inference_mode()
+    @without_gradients
     def complete(self, calls: Sequence[tuple[str, Call]], deliver: Deliver) -> None:
         self._loaded.check(calls)
         for part in self._parts(calls):

@@ -5,14 +5,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-import torch
 from torch.nn.functional import gelu
 from transformers.modeling_outputs import BaseModelOutput
 
 from helpers.errors import UserError
 from helpers.media.audio import RATE, read_samples
 from helpers.models.calls import Call, Completion, Deliver
-from helpers.models.local.loading import LoadedModel
+from helpers.models.local.loading import LoadedModel, without_gradients
 from helpers.records import media_in
 
 WINDOW_SECONDS = 30
@@ -34,7 +33,7 @@ class WhisperEngine:
         multilingual = getattr(loaded.model.generation_config, "is_multilingual", False)
         self._task = {"task": "transcribe"} if multilingual else {}
 
-    @torch.inference_mode()
+    @without_gradients
     def complete(self, calls: Sequence[tuple[str, Call]], deliver: Deliver) -> None:
         self._loaded.check(calls)
         size = min(16, self._loaded.spec.batch_size)
