@@ -5,15 +5,20 @@ import json
 import re
 import sys
 import zlib
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 from IPython.display import HTML, Image, display
 
-from helpers.report.style import pdf_fonts
+from helpers.report.names import Names
+from helpers.report.style import LABELS, pdf_fonts
+from helpers.report.table_description import Table, html_table
+from helpers.report.table_fitting import as_html, fit
 from helpers.report.tables import for_readers, to_latex, write_csv
+from helpers.report.venues import page_of
+from helpers.study.exhibit_spec import check_name
 from helpers.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -29,6 +34,23 @@ def file_name(*words: object) -> str:
     return plain if plain == text else f"{plain}-{zlib.crc32(text.encode()):08x}"
 
 
+def _draw(figure: "Figure", stem: Path, caption: str) -> None:
+    import matplotlib.pyplot as plt
+
+    figure.savefig(f"{stem}.png", metadata={"Software": None})
+    figure.set_layout_engine("none")  # laid out once is enough
+    with pdf_fonts(figure):
+        undated = dict.fromkeys(["CreationDate", "Producer", "Creator"])
+        figure.savefig(f"{stem}.pdf", metadata=undated)
+    plt.close(figure)
+    display(Image(f"{stem}.png", width=int(figure.get_figwidth() * 120)))
+    _show("", caption)
+
+
+def _show(table: str, caption: str) -> None:
+    display(HTML(f'{table}<p class="tex2jax_ignore"><i>{html.escape(caption)}</i></p>'))
+
+
 class Chapter:
     """Everything is shown in the notebook, and listed in build/parts/NOTEBOOK.json for the report.
 
@@ -40,9 +62,16 @@ class Chapter:
         self.workspace = workspace
         self.notebook = notebook
         self.kept: Collection[str] = ()
+        self.known: Collection[str] | None = None  # with a source missing, what a full run made
+        self.names, self.venue = Names(), "acl"
         self.covered: Sequence[str] = ()  # the benchmarks of an output that does not name its own
         self._part: dict[str, Any] = {"title": title, "entries": [], "incomplete": False}
         self._save()
+
+    def use_names(self, names: Names, venue: str) -> None:
+        """How ids are printed from now on, in figures too, and the page that exhibits must fit."""
+        self.names, self.venue = names, venue
+        LABELS.names = names
 
     def say(self, text: str) -> None:
         """A paragraph of plain text."""
@@ -59,26 +88,18 @@ class Chapter:
         display(HTML(fragment))
         self._add(kind="markup", html=fragment)
 
-    def number(self, name: str, value: str, *, benchmarks: Iterable[str] | None = None) -> None:
-        """A headline number as it should be printed, for numbers.tex."""
+    def number(
+        self, name: str, value: str | Mapping[str, str], *, benchmarks: Iterable[str] | None = None
+    ) -> None:
+        """A headline number as it should be printed, or numbers by their keys for `\\rb`."""
         self._add(kind="number", name=name, value=value, benchmarks=self._covers(benchmarks))
 
     def figure(
         self, figure: "Figure", name: str, caption: str, *, benchmarks: Iterable[str] | None = None
     ) -> None:
         """Write NAME.pdf and NAME.png. `benchmarks` are those that the figure needs."""
-        import matplotlib.pyplot as plt
-
         name = file_name(name)
-        stem = self._place(name)
-        figure.savefig(f"{stem}.png", metadata={"Software": None})
-        figure.set_layout_engine("none")  # laid out once is enough
-        with pdf_fonts(figure):
-            undated = dict.fromkeys(["CreationDate", "Producer", "Creator"])
-            figure.savefig(f"{stem}.pdf", metadata=undated)
-        plt.close(figure)
-        display(Image(f"{stem}.png", width=int(figure.get_figwidth() * 120)))
-        display(HTML(f"<p><i>{html.escape(caption)}</i></p>"))
+        _draw(figure, self._place(name), caption)
         self._output("figure", name, caption, benchmarks, inches=figure.get_figwidth())
 
     def table(
@@ -97,21 +118,80 @@ class Chapter:
         """
         name = f"tables/{file_name(name)}"
         stem = self._place(name)
-        readable = for_readers(frame if shown is None else shown, percent)
+        readable = self._readable(frame, shown, percent)
         write_csv(frame, Path(f"{stem}.csv"))
         Path(f"{stem}.tex").write_text(to_latex(readable, caption), encoding="utf-8", newline="\n")
-        preview = readable.head(ROWS_IN_NOTEBOOK).to_html(
-            index=False, classes="tex2jax_ignore mathjax_ignore"
-        )
+        preview = html_table(Table.of(readable.head(ROWS_IN_NOTEBOOK)).grid(), [])
         more = f" The first {ROWS_IN_NOTEBOOK} of {len(readable)} rows." * (
             len(readable) > ROWS_IN_NOTEBOOK
         )
-        display(HTML(f"{preview}<p><i>{html.escape(caption + more)}</i></p>"))
+        _show(preview, caption + more)
         if benchmarks is None and "benchmark" in frame:
             benchmarks = frame["benchmark"].unique()
         rows = readable.head(ROWS_IN_REPORT).to_numpy().tolist()
         content = {"columns": list(readable.columns), "rows": rows, "length": len(readable)}
         self._output("table", name, caption, benchmarks, **content)
+
+    def exhibit(
+        self,
+        frame: pd.DataFrame,
+        name: str,
+        caption: str,
+        *,
+        title: str = "",
+        shown: pd.DataFrame | Table | None = None,
+        groups: str | None = None,
+        percent: Iterable[str] = (),
+        figure: "Figure | Sequence[Figure] | None" = None,
+        figure_caption: str = "",
+        answers: str = "",
+        width: str | None = None,
+        benchmarks: Iterable[str] | None = None,
+    ) -> None:
+        """Add a table or a figure to the paper, as figures/paper/NAME with `frame` as its CSV.
+
+        The table is `shown`, or `frame` if there is no figure, fitted to the venue. Its column
+        `groups` gathers rows under headings. Several figures are the parts of one.
+        """
+        check_name(name)
+        name = f"paper/{name}"
+        stem, page = self._place(name), page_of(self.venue)
+        write_csv(frame, Path(f"{stem}.csv"))
+        figures = list(figure) if isinstance(figure, Sequence) else [figure] if figure else []
+        caption, figure_caption = (
+            text if text.startswith(title) else f"{title.rstrip('.')}. {text}"
+            for text in (caption, figure_caption or caption)
+        )
+        entry: dict[str, Any] = {"suffixes": [".csv"], "html": "", "cells": [], "figures": []}
+        if shown is not None or not figures:
+            if not isinstance(shown, Table):
+                heading = groups and groups.replace("_", " ")
+                shown = Table.of(self._readable(frame, shown, percent), heading)
+            layout = fit(shown, page, width)
+            about = f"Answers {answers}. " * bool(answers) + caption
+            Path(f"{stem}.tex").write_text(layout.latex(about), encoding="utf-8", newline="\n")
+            entry["suffixes"].append(".tex")
+            entry["html"] = as_html(shown, entry["cells"])
+            entry |= {"wide": layout.wide, "tall": layout.is_taller_than(page)}
+            _show(entry["html"], caption)
+        for part, drawing in enumerate(figures, 1):
+            suffix = f".part{part}" * (part > 1)
+            _draw(drawing, Path(f"{stem}{suffix}"), figure_caption)
+            entry["suffixes"] += [f"{suffix}.pdf", f"{suffix}.png"]
+            entry["figures"].append({"suffix": suffix, "inches": float(drawing.get_figwidth())})
+        if benchmarks is None and "benchmark" in frame:
+            benchmarks = set(frame["benchmark"]) & set(self.covered) or None
+        entry |= {"title": title, "answers": answers, "figure_caption": figure_caption}
+        self._output("exhibit", name, caption, benchmarks, **entry)
+
+    def _readable(
+        self, frame: pd.DataFrame, shown: pd.DataFrame | None, percent: Iterable[str]
+    ) -> pd.DataFrame:
+        ids = set(self.names.models)
+        if shown is not None:  # a pivoted table's headings are values of the long one
+            for column in frame.columns.intersection(["model", "condition", "group", "label"]):
+                ids.update(set(map(str, frame[column].unique())) - set(frame.columns))
+        return for_readers(frame if shown is None else shown, percent, self.names, ids)
 
     def ablations(self, differences: pd.DataFrame) -> None:
         """Hand rows of `against_baseline` to 15_figures, which gathers them in ablations.csv."""
@@ -123,7 +203,8 @@ class Chapter:
         self._save()
 
     def _place(self, name: str) -> Path:
-        folder = self.workspace.build / "partial" if name in self.kept else self.workspace.figures
+        is_partial = name in self.kept or (self.known is not None and name not in self.known)
+        folder = self.workspace.build / "partial" if is_partial else self.workspace.figures
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         return folder / name
 

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from helpers.report.style import COLUMN, GREY, INK, MARKERS, PAGE, PALETTE
+from helpers.report.style import COLUMN, GREY, INK, LABELS, MARKERS, PAGE, PALETTE
 
 ROW_INCHES = 0.16
 
@@ -51,6 +51,7 @@ def dot_plot(
     """
     labels = list(frame[y].unique())
     levels = list(frame[hue].unique()) if hue else [None]
+    LABELS.names.expect([*labels, *levels])
     step = 0.7 / len(levels)
     for at, level in enumerate(levels):
         rows = frame[frame[hue] == level] if hue else frame
@@ -140,10 +141,9 @@ def legend(figure: Figure, *, columns: int | None = None) -> None:
 
 
 def short(label: object, width: int = 38) -> str:
-    """A label that fits. Both ends are kept, as models' names differ at either."""
-    text = " ".join(str(label).split())
-    text = "\u200b" + text if text.startswith("_") else text  # else a legend would skip it
-    return text if len(text) <= width else f"{text[: width // 2]}…{text[1 - width // 2 :]}"
+    """An id's name, or any label, cut to fit. No two are cut to the same, so one may be longer."""
+    text: str = LABELS.names.short(label, width)
+    return "\u200b" + text if text.startswith("_") else text  # else a legend would skip it
 
 
 def wrapped(title: str, width: int = 36) -> str:

@@ -1,17 +1,22 @@
 """One look for every figure."""
 
-import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
+from itertools import product
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 from unittest.mock import patch
 
 import matplotlib as mpl
+import numpy as np
 from cycler import cycler
 from matplotlib import font_manager
+from matplotlib.colors import to_hex, to_rgb
 from matplotlib.text import Text
 from noto_cjk_sans_jp_regular import FONT_PATH
+
+from helpers.report.names import Names
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -33,16 +38,45 @@ STATUS_COLOURS = {
     "error": "#222222",
 }
 CJK_FONT = "Noto Sans CJK (reasonbook)"  # installed with us, so the same on every machine
+LABELS = SimpleNamespace(names=Names())  # like rcParams, set for all figures when a book is opened
 
 
 class ModelColours(dict[str, str]):
-    """A model's colour in every figure of a study. Any other name gets a steady one too."""
+    """A model's colour in every figure of a study. No two names get the same one."""
 
     def __init__(self, models: Iterable[str]) -> None:
-        super().__init__({model: PALETTE[at % len(PALETTE)] for at, model in enumerate(models)})
+        super().__init__()
+        for model in models:
+            self[model]
 
     def __missing__(self, name: str) -> str:
-        return PALETTE[zlib.crc32(name.encode()) % len(PALETTE)]
+        self[name] = _colours()[len(self) % len(_colours())]
+        return self[name]
+
+
+@cache
+def _colours() -> list[str]:
+    """The palette, and then each time the colour that is farthest from all before it."""
+    grid = np.array(list(product(np.linspace(0, 1, 11), repeat=3)))
+    grid = grid[np.abs(grid @ [0.3, 0.59, 0.11] - 0.45) < 0.27]  # neither faint nor near black
+    colours, nearest = list(PALETTE), np.full(len(grid), np.inf)
+    for at in range(400):
+        if at == len(colours):
+            colours.append(to_hex(grid[nearest.argmax()]))
+        nearest = np.minimum(nearest, (grid - to_rgb(colours[at])) ** 2 @ [3, 4, 2])
+    return colours
+
+
+def distinct_looks(models: Iterable[str], colours: Mapping[str, str]) -> dict[str, dict[str, Any]]:
+    """Arguments of `plot` that tell the models of one figure apart, in grey too."""
+    return {
+        model: {
+            "color": colours[model],
+            "marker": MARKERS[at % len(MARKERS)],
+            "linestyle": ("-", "--", "-.", ":")[at // len(MARKERS) % 4],
+        }
+        for at, model in enumerate(dict.fromkeys(models))
+    }
 
 
 def apply_style() -> None:

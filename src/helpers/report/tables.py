@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +16,7 @@ from helpers.report.latex import to_latex
 __all__ = ["for_readers", "to_latex", "write_csv"]
 
 _PERCENT = {"accuracy", "low", "high", "delta", "detectable", "chance", "share", "agreement"}
+_ID_COLUMNS = {"benchmark", "model", "condition", "baseline", "screener", "group"}
 # What a spreadsheet would run as a formula. A signed number, with or without "%", is none.
 _FORMULA = re.compile(r"[\t\r]|\s*[-+=@]")
 _SIGNED = re.compile(r"[-+][\d.,]*%?", re.ASCII)
@@ -58,8 +59,16 @@ def _field(text: str) -> str:
     return '"{}"'.format(text.replace('"', '""')) if _QUOTED.search(text) else text
 
 
-def for_readers(frame: pd.DataFrame, percent: Iterable[str] = ()) -> pd.DataFrame:
-    """The frame as text: shares in percent, `low` and `high` as one interval, p-values short."""
+def for_readers(
+    frame: pd.DataFrame,
+    percent: Iterable[str] = (),
+    names: Callable[[object], str] = str,
+    ids: Collection[str] = (),
+) -> pd.DataFrame:
+    """The frame as text: shares in percent, `low` and `high` as one interval, p-values short.
+
+    Ids are printed by `names`. A heading that holds one of `ids` keeps its underscores.
+    """
     shares = _PERCENT | set(percent)
     shown = {}
     for name, column in frame.items():
@@ -74,12 +83,20 @@ def for_readers(frame: pd.DataFrame, percent: Iterable[str] = ()) -> pd.DataFram
             form = ",.0f" if (column.dropna() % 1 == 0).all() else ",.2f"
             shown[name] = column.map(lambda v, form=form: _number(v, 1, form))
         else:
-            shown[name] = column.map(lambda v: "–" if pd.isna(v) else str(v))
+            show = names if name in _ID_COLUMNS else str
+            shown[name] = column.map(lambda v, show=show: "–" if pd.isna(v) else show(v))
     if "low (%)" in shown and "high (%)" in shown:
         ends = zip(shown["low (%)"], shown.pop("high (%)"), strict=True)
         shown["low (%)"] = ["–" if low == "–" else f"[{low}, {high}]" for low, high in ends]
     readable = pd.DataFrame(shown, index=frame.index).rename(columns={"low (%)": "95% interval"})
-    return readable.rename(columns=lambda name: name.replace("_", " "))
+    spelt = [id for id in ids if "_" in id]
+
+    def heading(name: str) -> str:
+        if (bare := name.removesuffix(" (%)")) in ids:
+            return names(bare) + name.removeprefix(bare)
+        return name if any(id in name for id in spelt) else name.replace("_", " ")
+
+    return readable.rename(columns=heading)
 
 
 def _number(value: object, scale: int, form: str) -> str:

@@ -1,0 +1,117 @@
+"""A table, described once. latex.py renders it for the paper, and `html_table` for a page."""
+
+from dataclasses import dataclass, replace
+from html import escape
+from itertools import groupby
+from typing import Any, Literal, NamedTuple, Self
+
+import pandas as pd
+
+BREAK = "\u200b"  # where a line may end within a word
+_NUMBER = r"[-−–+<\[\]\d.,% ]*"
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str = ""
+    note: str = ""  # in smaller type: an interval, a difference or a mark
+    face: Literal["", "bold", "italic"] = ""
+    replies: dict[str, Any] | None = None  # which replies the number stands on
+    # Set when the table is laid out:
+    span: int = 1
+    wrap: float = 0  # the points to wrap the text at
+    pad: float = 0  # the points kept for notes beside it, so that a column's digits line up
+
+
+class Heading(NamedTuple):
+    """Of a row or a column."""
+
+    text: str
+    group: str = ""  # a heading over several rows, or a spanner over several columns
+    apart: bool = False  # a rule comes before the row
+    pinned: bool = False  # repeated in every part of a split table, as n is
+    prose: bool = False  # a column of words, which may wrap
+
+
+class Line(NamedTuple):
+    kind: Literal["spanners", "head", "group", "body"]
+    cells: list[Cell]
+    rule: bool = False
+
+
+class Grid(NamedTuple):
+    """What is printed: a table, or one part of it."""
+
+    aligns: str  # "l" or "r" for each column
+    lines: list[Line]
+
+
+@dataclass(frozen=True)
+class Table:
+    corner: str
+    rows: list[Heading]
+    columns: list[Heading]
+    cells: list[list[Cell]]
+    turned_corner: str | None = None  # None if rows and columns may not change places
+
+    @classmethod
+    def of(cls, text: pd.DataFrame, groups: str | None = None) -> Self:
+        """The first column names the rows, and the column `groups` gathers them."""
+        sections = text[groups].tolist() if groups else [""] * len(text)
+        text = text.drop(columns=[groups] if groups else []).astype(str)
+        corner, *columns = [
+            Heading(str(name), prose=not column.str.fullmatch(_NUMBER).all())
+            for name, column in text.items()
+        ] or [Heading("")]
+        values = text.fillna("–").to_numpy().tolist()
+        rows = [Heading(row[0], str(group)) for row, group in zip(values, sections, strict=True)]
+        return cls(corner.text, rows, columns, [list(map(Cell, row[1:])) for row in values])
+
+    def turned(self) -> "Table":
+        cells = [list(column) for column in zip(*self.cells, strict=True)]
+        return Table(self.turned_corner or "", self.columns, self.rows, cells, self.corner)
+
+    def with_columns(self, kept: list[int]) -> Self:
+        cells = [[row[at] for at in kept] for row in self.cells]
+        return replace(self, columns=[self.columns[at] for at in kept], cells=cells)
+
+    def grid(self) -> Grid:
+        lines = [Line("head", [Cell(self.corner), *(Cell(c.text) for c in self.columns)])]
+        if any(column.group for column in self.columns):
+            runs = groupby(column.group for column in self.columns)
+            spanners = [Cell(group, span=len(list(run))) for group, run in runs]
+            lines.insert(0, Line("spanners", [Cell(), *spanners]))
+        group = None
+        for row, cells in zip(self.rows, self.cells, strict=True):
+            is_new = not row.pinned and row.group != group
+            if is_new and row.group:
+                heading = Cell(row.group, face="italic", span=1 + len(self.columns))
+                lines.append(Line("group", [heading], rule=True))
+            rule = not row.group if is_new else row.apart
+            lines.append(Line("head" if row.pinned else "body", [Cell(row.text), *cells], rule))
+            group = group if row.pinned else row.group
+        return Grid("l" + "".join("l" if c.prose else "r" for c in self.columns), lines)
+
+
+def html_table(grid: Grid, selections: list[dict[str, Any]]) -> str:
+    """A cell that stands on replies gets `data-cell`, its place in `selections`, which grows."""
+    sections = {"thead": "", "tbody": ""}
+    for line in grid.lines:
+        in_head, at, row = line.kind in ("spanners", "head"), 0, ""
+        for cell in line.cells:
+            tag = "th" if in_head or at == 0 else "td"
+            is_spanner = line.kind == "spanners" and cell.text
+            kind = "spanner" if is_spanner else "text" if grid.aligns[at] == "l" else "number"
+            attributes = f' class="{kind}"' + f' colspan="{cell.span}"' * (cell.span > 1)
+            if cell.replies is not None:
+                attributes += f' data-cell="{len(selections)}"'
+                selections.append(cell.replies)
+            text = escape(cell.text.replace(BREAK, ""))
+            text = {"bold": f"<b>{text}</b>", "italic": f"<i>{text}</i>", "": text}[cell.face]
+            note = f' <span class="note">{escape(cell.note)}</span>' * bool(cell.note)
+            row += f"<{tag}{attributes}>{text}{note}</{tag}>"
+            at += cell.span
+        kinds = " ".join([line.kind, *["rule"] * line.rule])
+        sections["thead" if in_head else "tbody"] += f'<tr class="{kinds}">{row}</tr>\n'
+    content = "".join(f"<{tag}>{rows}</{tag}>" for tag, rows in sections.items())
+    return f'<table class="exhibit tex2jax_ignore mathjax_ignore">{content}</table>'
