@@ -13,7 +13,7 @@ export STRICT
 # The extras are installed uncompiled, which halves the wait; what is used is compiled once.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help paper explore test lint bench clean
+.PHONY: help paper check explore test lint bench vouch clean
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z]+:.*## / {printf "make %-8s %s\n", $$1, $$2}' Makefile
@@ -21,7 +21,10 @@ help: ## List the targets
 paper: $(VENV)/.core ## Build figures, tables and the report [STUDY=name-or-path] [OUT=dir] [STRICT=1]
 	@$(BIN)/reasonbook paper $(ON_STUDY)
 
-explore: $(VENV)/.core ## Read and label failures in JupyterLab [STUDY=name-or-path] [OUT=dir]
+check: $(VENV)/.core ## Rebuild from the stored replies and compare with figures/ [STUDY=...] [OUT=dir]
+	@$(BIN)/reasonbook check $(ON_STUDY)
+
+explore: $(VENV)/.core ## Read, label and annotate in the browser [STUDY=name-or-path] [OUT=dir]
 	@$(BIN)/reasonbook explore $(ON_STUDY)
 
 test: $(VENV)/.with-$(EXTRAS) ## Run the tests, and say which were skipped [ARGS=pytest-options]
@@ -36,6 +39,9 @@ lint: $(VENV)/.with-$(EXTRAS) ## Run ruff on all code and notebooks, and mypy an
 bench: $(VENV)/.with-$(EXTRAS) ## Measure speed and memory beside other harnesses [ARGS=benchmark-names]
 	$(BIN)/python -m bench $(ARGS)
 
+vouch: $(VENV)/.core ## After editing a shipped notebook: it reads only declared inputs, so may be skipped
+	@$(BIN)/python -m helpers.cli.pipeline.vouch
+
 clean: ## Remove what was built. Replies, labels, downloads and figures stay
 	rm -rf build results/*/build .pytest_cache .mypy_cache .ruff_cache .hypothesis
 
@@ -45,10 +51,12 @@ $(BIN)/python:
 
 $(VENV)/.core: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing reasonbook into $(VENV), once."
-	@$(INSTALL) --editable .
+	@# uv is several times as fast, but does not read pip's settings, such as a private index.
+	@$(INSTALL) uv && $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode \
+		--constraint constraints.txt --editable . || $(INSTALL) --editable .
 	@touch $@
 
-$(VENV)/.with-%: pyproject.toml constraints.txt | $(BIN)/python
+$(VENV)/.with-%: $(VENV)/.core
 	@echo "Installing reasonbook[$*] into $(VENV), once."
 	@$(INSTALL) --no-compile --editable ".[$*]"
-	@touch $(VENV)/.core $@
+	@touch $@

@@ -9,6 +9,7 @@ import sys
 import tarfile
 from importlib import import_module
 from pathlib import Path
+from unittest import mock
 
 import pandas as pd
 import pytest
@@ -61,9 +62,10 @@ def test_every_released_module_still_has_its_functions_and_classes(release):
     assert lost == []
 
 
-def test_a_patch_at_an_old_path_reaches_the_code(monkeypatch):
-    monkeypatch.setattr("helpers.inference.LOCAL_SLICE", 3)
-    assert import_module("helpers.models.inference").LOCAL_SLICE == 3
+def test_a_patch_at_an_old_path_reaches_the_code():
+    with mock.patch("helpers.inference.LOCAL_SLICE", 3):
+        assert import_module("helpers.models.inference").LOCAL_SLICE == 3
+    assert import_module("helpers.models.inference").LOCAL_SLICE != 3
 
 
 @pytest.mark.parametrize("notebooks", ["released", "current"])

@@ -163,6 +163,9 @@ class _Forwarder(ModuleType):
         else:
             setattr(_home(MOVED[self.__name__.removeprefix("helpers.")])[0], name, value)
 
+    def __delattr__(self, name: str) -> None:
+        delattr(_home(MOVED[self.__name__.removeprefix("helpers.")])[0], name)
+
 
 class _Finder:
     def find_spec(self, fullname: str, path: Any, target: Any = None) -> ModuleSpec | None:

@@ -8,7 +8,8 @@ from helpers.conditions.templates import study_templates
 from helpers.models.asking import Asking
 from helpers.records import Benchmark
 from helpers.report.chapter import Chapter
-from helpers.report.results import Names, Results
+from helpers.report.names import Names
+from helpers.report.results import Results, Selection
 from helpers.report.style import apply_style
 from helpers.study import load_study
 from helpers.study.handover import Handover
@@ -21,8 +22,8 @@ def open_book(
     *,
     notebook: str = "",
     title: str = "",
-    benchmarks: Names = None,
-    models: Names = None,
+    benchmarks: Selection = None,
+    models: Selection = None,
 ) -> "Book":
     """Open a study by name or path. With `notebook`, what is shown also goes into the report."""
     here = Path.cwd()
@@ -40,14 +41,17 @@ class Book(Results, Chapter, Asking):
         workspace: Workspace,
         notebook: str,
         title: str,
-        benchmarks: Names = None,
-        models: Names = None,
+        benchmarks: Selection = None,
+        models: Selection = None,
     ) -> None:
         self.study_path = study_path
         Results.__init__(
             self, load_study(study_path), Handover(workspace.build), benchmarks, models
         )
         Chapter.__init__(self, workspace, notebook, title)
+        is_asked = notebook[:2] not in ("01", "02") and (workspace.build / "models.json").is_file()
+        known = self.build.load("models.json") if is_asked else ()
+        self.use_names(Names(self.study, known), self.study.venue)
         define_conditions(self.study)
         self.templates = study_templates(self.study.prompts, workspace)
         if not notebook.startswith("01"):

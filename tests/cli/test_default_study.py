@@ -26,6 +26,16 @@ def reasonbook(*arguments, cwd, **environment):
     return done
 
 
+def differing(workspace, *patterns):
+    """The files under figures/ that are not as committed."""
+    ours, committed = (
+        {str(path.relative_to(root)): path.read_bytes() for p in patterns for path in root.rglob(p)}
+        for root in (workspace / "figures", BUNDLED / "figures")
+    )
+    assert committed
+    return sorted(name for name in ours | committed if ours.get(name) != committed.get(name))
+
+
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_notebooks_have_one_parameters_cell_and_no_outputs(path):
     cells = json.loads(path.read_bytes())["cells"]
@@ -39,21 +49,30 @@ def test_every_reply_of_the_default_study_is_recorded(tmp_path, capsys):
     assert "Every reply is stored already." in capsys.readouterr().out
 
 
+@pytest.mark.mirror
+def test_a_rebuild_gives_every_committed_table(tmp_path):
+    reasonbook("paper", cwd=tmp_path, STRICT=1)
+    assert not differing(tmp_path, "*.csv", "*.tex")
+
+
 def test_the_default_study_builds_with_no_source_and_no_model(tmp_path):
     shutil.copytree(BUNDLED / "figures", tmp_path / "figures")
     (tmp_path / "empty").mkdir()
     for heavy in ("torch", "transformers", "piper", "onnxruntime"):
         (tmp_path / "blocked" / heavy).mkdir(parents=True)
         (tmp_path / "blocked" / heavy / "__init__.py").write_text(f"raise ImportError('{heavy}')")
-    setting = {"REASONBOOK_MIRROR": tmp_path / "empty", "PYTHONPATH": tmp_path / "blocked"}
+    setting = {
+        "REASONBOOK_MIRROR": tmp_path / "empty",
+        "PYTHONPATH": os.pathsep.join([str(tmp_path / "blocked"), str(BUNDLED / "src")]),
+    }
 
     done = reasonbook("paper", cwd=tmp_path, **setting)
     assert done.stderr.count("mathllm/MATH-V") == 1
     assert "Not rebuilt" in done.stdout and "tables/accuracy," in done.stdout
     assert not list(tmp_path.glob("data/replies/*.jsonl"))
 
+    assert not differing(tmp_path, "*.csv", "*.tex", "*.json")
     committed = BUNDLED / "figures/tables/accuracy.csv"
-    assert (tmp_path / "figures/tables/accuracy.csv").read_bytes() == committed.read_bytes()
     rebuilt = pd.read_csv(tmp_path / "build/partial/tables/accuracy.csv")
     columns = ["benchmark", "model", "condition", "scorer", "n", "correct"]
     assert {"builtin-logic", "builtin-math"} <= set(rebuilt["benchmark"])
@@ -67,9 +86,15 @@ def test_a_wheel_carries_all_that_a_new_workspace_needs(tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
     shipped = {path.name for path in (tmp_path / "site/helpers/_bundled/data").iterdir()}
-    assert shipped == {path.name for path in (BUNDLED / "data").iterdir()} - {"raw", "labels"}
+    assert shipped == {path.name for path in (BUNDLED / "data").iterdir()} - {
+        "raw",
+        "labels",
+        "replies.order",
+    }
 
+    (tmp_path / "site/helpers/_bundled/data/example/from_the_wheel").touch()
     reasonbook("new", "mine", cwd=tmp_path, PYTHONPATH=tmp_path / "site")
+    assert (tmp_path / "mine/from_the_wheel").exists()
     reasonbook("paper", "--only", "13", cwd=tmp_path / "mine", PYTHONPATH=tmp_path / "site")
     assert len(pd.read_csv(tmp_path / "mine/figures/tables/accuracy.csv")) >= 2
-    assert str(tmp_path / "site") in (tmp_path / "mine/build/stamps/03_scoring.json").read_text()
+    assert (tmp_path / "site/reasonbook/py.typed").is_file()

@@ -5,6 +5,7 @@ import random
 import shutil
 import zlib
 
+import nbformat
 import pytest
 from fake_endpoint import FakeEndpoint
 from PIL import Image
@@ -15,7 +16,12 @@ from helpers.review.labels import Label, fingerprint, save_label
 from helpers.review.labels.item_labels import save_answer
 from helpers.workspace import BUNDLED, Workspace
 
-NOTEBOOKS = ["01_data", "02_inference", "03_scoring"]
+# The shipped notebooks, each up to the cell that hands its work on.
+NOTEBOOKS = {
+    "01_data": "keep_benchmarks",
+    "02_inference": "models.json",
+    "03_scoring": "scores.csv",
+}
 
 
 class Project:
@@ -27,8 +33,11 @@ class Project:
         self.models, self.version = ["asked"], 0
         for folder in (self.folder / "prompts", self.folder / "notebooks"):
             folder.mkdir(parents=True)
-        for name in NOTEBOOKS:
-            shutil.copy(BUNDLED / "notebooks" / f"{name}.ipynb", self.folder / "notebooks")
+        for name, last in NOTEBOOKS.items():
+            notebook = nbformat.read(BUNDLED / "notebooks" / f"{name}.ipynb", 4)
+            code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+            notebook.cells = code[: 1 + next(at for at, c in enumerate(code) if last in c.source)]
+            nbformat.write(notebook, self.folder / "notebooks" / f"{name}.ipynb")
         for edit in (self.image, self.items, self.link, self.plugin, self.study):
             edit()
 
@@ -80,6 +89,7 @@ class Project:
             "models": [{"name": name, "base_url": self.url} for name in self.models],
             "prompts": "prompts",
             "plugins": ["mine.py"],
+            "inputs": [],
             "use_recordings": False,
         }
         self.write("study.yaml", json.dumps(study))

@@ -123,7 +123,7 @@ def test_the_shipped_notebooks_are_vouched_for():
     unknown = [
         path.name for path in BUNDLED.glob("notebooks/*.ipynb") if code_digest(path) not in known
     ]
-    assert not unknown, "If they read only declared inputs, run `make notebooks`."
+    assert not unknown, "If they read only declared inputs, run `make vouch`."
 
 
 def test_a_users_own_helpers_file_hides_nothing_from_the_commands(tmp_path):

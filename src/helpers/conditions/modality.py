@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from helpers.conditions.condition import Setting, condition
 from helpers.conditions.prompt import instruction, plain, problem_text, question
-from helpers.media.noise import with_classroom_noise
 from helpers.media.page import as_page
 from helpers.media.speech import QUICK_VOICES, speak, voice_for
 from helpers.records import LETTERS, Item, Messages, user
@@ -55,6 +54,8 @@ def _original_text(item: Item) -> Item:
 
 
 def _noisy(item: Item) -> Item:
+    from helpers.media.noise import with_classroom_noise  # numpy would slow the start of `ask`
+
     return replace(item, audio=item.audio and with_classroom_noise(item.audio))
 
 

@@ -16,13 +16,13 @@ from helpers.workspace import DATA, Workspace, find_study
 _REPLY = ["benchmark", "model", "origin", "id", "condition", "repeat", "turn", "response"]
 
 
-def describe_study(path: Path) -> dict[str, Any]:
-    study = load_study(path)
+def describe_study(path: Path, *includers: Path) -> dict[str, Any]:
+    study = load_study(path, includers)
     templates = [*sorted(study.prompts.glob("*.txt") if study.prompts else [])]
     templates += [spec.template for spec in study.own_conditions if spec.template]
     return {
         **_file(path, path.parent),
-        "includes": [describe_study(find_study(name, path.parent)) for name in study.include],
+        "includes": [describe_study(find_study(name, path.parent), path) for name in study.include],
         "tables": [_file(table, path.parent) for table in study.tables],
         "plugins": [_file(plugin, path.parent) for plugin in study.plugins],
         "templates": [_file(template, path.parent) for template in dict.fromkeys(templates)],

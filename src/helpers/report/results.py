@@ -14,7 +14,7 @@ from helpers.scoring.scorers import chosen_scorers
 from helpers.study import Study
 from helpers.study.handover import Handover
 
-Names = str | Collection[str] | None
+Selection = str | Collection[str] | None
 
 _ITEM_COLUMNS = {
     **dict.fromkeys(["benchmark", "id", "kind", "question", "context", "answer"], "str"),
@@ -31,7 +31,7 @@ class Results:
     """`benchmarks` and `models` narrow what it gives to those named."""
 
     def __init__(
-        self, study: Study, build: Handover, benchmarks: Names = None, models: Names = None
+        self, study: Study, build: Handover, benchmarks: Selection = None, models: Selection = None
     ) -> None:
         self.study, self.build = study, build
         self._only: dict[str, list[str]] = {}

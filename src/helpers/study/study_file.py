@@ -1,5 +1,6 @@
 """The study file: which benchmarks, models and conditions, checked before anything runs."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -14,7 +15,7 @@ from pydantic import (
 
 from helpers.errors import UserError, suggest
 from helpers.study.entry import Entry, StudyPath
-from helpers.study.exhibit_spec import ExhibitSpec, Venue
+from helpers.study.exhibit_spec import ExhibitSpec, Venue, check_paper
 from helpers.study.file_specs import BenchmarkSpec, HumansSpec, ResponsesSpec
 from helpers.study.model_spec import ModelSpec
 from helpers.study.plugins import load_plugin
@@ -164,6 +165,11 @@ def _template_in_prompts(entry: dict[str, Any], prompts: Any, info: ValidationIn
     return entry
 
 
+@cache
+def _catalogue() -> dict[str, Any]:
+    return dict(yaml.safe_load((DATA / "models.yaml").read_bytes()))
+
+
 def _with_catalogue(entry: Any) -> Any:
     """Fill a model's entry from data/models.yaml, found by its `model` or else its `name`."""
     entry = {"name": entry} if isinstance(entry, str) else entry
@@ -171,13 +177,21 @@ def _with_catalogue(entry: Any) -> Any:
         wanted := str(entry.get("model") or entry.get("name") or "")
     ):
         return entry
-    catalogue = yaml.safe_load((DATA / "models.yaml").read_text(encoding="utf-8"))
+    catalogue = _catalogue()
     if wanted in catalogue and "base_url" not in entry:
         own = {key: value for key, value in entry.items() if key != "model"}
         return {"name": wanted, **catalogue[wanted], **own}
     if set(entry) == {"name"} and "/" not in wanted:
         raise ValueError(f'the catalogue has no model "{wanted}". {suggest(wanted, catalogue)}')
     return {"name": wanted, "model": wanted, **entry}
+
+
+def study_files(path: Path) -> list[Path]:
+    """The study and all that it includes. It must have been loaded once, and so have no loop."""
+    included = [
+        find_study(str(name), path.parent) for name in _listed(_read_yaml(path).get("include"))
+    ]
+    return [path, *(inner for part in included for inner in study_files(part))]
 
 
 def load_study(path: Path, _including: tuple[Path, ...] = ()) -> Study:
@@ -195,7 +209,7 @@ def load_study(path: Path, _including: tuple[Path, ...] = ()) -> Study:
     for plugin in study.plugins:
         load_plugin(plugin)
     try:
-        _check_names(study)
+        _check_names(study, is_whole=not _including)
     except UserError as error:
         raise UserError(f"{path.name}: {error}") from None
     return study
@@ -260,9 +274,11 @@ def _merge(study: Study, part: Study) -> None:
             setattr(study, key, theirs)
 
 
-def _check_names(study: Study) -> None:
+def _check_names(study: Study, *, is_whole: bool) -> None:
     benchmarks = [spec.name for spec in study.benchmarks]
-    if not benchmarks and not study.tables:
+    if is_whole:
+        check_paper(study.paper, benchmarks)
+    if is_whole and not benchmarks and not study.tables:
         raise UserError("the study names no benchmark. Add `benchmarks:`.")
     for what, names in [("benchmark", benchmarks), ("model", [m.name for m in study.models])]:
         if twice := [name for name in names if names.count(name) > 1]:

@@ -12,7 +12,8 @@ from typing import Any
 import helpers
 from helpers.cli.pipeline.digests import Digests
 from helpers.study import Study, load_study
-from helpers.workspace import DATA, Workspace, find_study
+from helpers.study.study_file import study_files
+from helpers.workspace import DATA, Workspace
 
 # The code of the notebooks known to read nothing but what is declared: ours, in every release.
 KNOWN_NOTEBOOKS = Path(__file__).with_name("known_notebooks.txt")
@@ -35,7 +36,7 @@ class Inputs:
 
     def __init__(self, study_path: Path, workspace: Workspace, digests: Digests) -> None:
         self._workspace, self._digests = workspace, digests
-        self._texts = self._state(*_study_files(study_path))
+        self._texts = self._state(*study_files(study_path))
         self.study = study = load_study(study_path)
         entries = [*study.benchmarks, *study.responses, *study.humans]
         self._files = self._state(*(path for entry in entries for path in entry.files()))
@@ -89,11 +90,6 @@ class Inputs:
 
     def _state(self, *paths: Path | None) -> dict[str, Any]:
         return {str(path): self._digests.of(path) for path in paths if path}
-
-
-def _study_files(path: Path) -> list[Path]:
-    included = [find_study(name, path.parent) for name in load_study(path).include]
-    return [path, *(inner for part in included for inner in _study_files(part))]
 
 
 def _installed() -> list[str]:

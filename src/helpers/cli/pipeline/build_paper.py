@@ -64,6 +64,7 @@ class _Build:
         self.stamps = {notebook: Stamp(workspace, notebook, self.digests) for notebook in notebooks}
         self.first = [notebook for notebook in notebooks if notebook.name < "04"]
         self.last = [notebook for notebook in notebooks if notebook.name.startswith("15")]
+        self.last.sort(key=lambda notebook: notebook.stem == "15_report")
         self.middle = [notebook for notebook in notebooks if notebook not in self.first + self.last]
         self.changed = False
         for part in (workspace.build / "parts").glob("*.json"):

@@ -1,4 +1,4 @@
-"""`make notebooks`: vouch that the shipped notebooks read only declared inputs."""
+"""`make vouch`: vouch that the shipped notebooks read only declared inputs."""
 
 from helpers.cli.pipeline.build_inputs import KNOWN_NOTEBOOKS, code_digest
 from helpers.workspace import BUNDLED
