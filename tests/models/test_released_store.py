@@ -1,4 +1,4 @@
-"""A store that release 0.1.0 wrote is found whole. These are dry runs: nothing is contacted."""
+"""A store that the first release wrote is found whole. These are dry runs: nothing is contacted."""
 
 import shutil
 from collections import Counter

@@ -1,4 +1,4 @@
-# replies.jsonl is what release 0.1.0 stored for this study, from a made-up model on loopback.
+# replies.jsonl is what the first release stored for this study, from a made-up model on loopback.
 benchmarks:
   - {name: drawn, path: open.csv, form: choice}
   - {name: closed, path: closed.csv}
