@@ -20,7 +20,7 @@ def load(raw: Path, name: str) -> Benchmark:
     items = [
         Item(
             id=str(number),
-            answer=row["label"],
+            answer=_place_of(row["label"], row["options"]),
             kind="choice",
             context=row["passage"],
             question=row["question"],
@@ -50,6 +50,12 @@ def as_labelled(raw: Path, exam: str) -> list[Item]:
         )
         for item, row in zip(load(raw, exam).items, rows, strict=True)
     ]
+
+
+def _place_of(label: str, options: list[str]) -> str:
+    """The key names an option by the label that it bears, which is not always its place."""
+    places = [at for at, text in enumerate(options) if re.match(rf"\(?{label}[)．]", text)]
+    return LETTERS[places[0]] if len(places) == 1 else label
 
 
 def _without_labels(options: list[str]) -> tuple[str, ...]:
