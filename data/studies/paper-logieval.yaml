@@ -1,5 +1,5 @@
 # LogiEval's models and settings. Start with `reasonbook ask paper-logieval --dry-run`.
-# Keys: OPENAI_API_KEY, OPENROUTER_API_KEY, XAI_API_KEY. Remove the models you have no key for.
+# Keys: OPENROUTER_API_KEY, XAI_API_KEY. Remove the models you have no key for.
 title: The LogiEval protocol
 include: [published]
 
@@ -10,10 +10,10 @@ models:
   - {name: deepseek-r1, provider: openrouter, model: deepseek/deepseek-r1, preset: logieval}
   - {name: qwq-32b, provider: openrouter, model: qwen/qwq-32b, preset: logieval}
   - {name: qwen3-235b-a22b, provider: openrouter, model: qwen/qwen3-235b-a22b, preset: logieval}
-  - {name: o4-mini, provider: openai, model: o4-mini, preset: logieval}
   # The paper has "Grok3 (Think)" and gives no API id. This is the Grok 3 that thinks over the API.
   - {name: grok-3-mini, provider: xai, model: grok-3-mini, preset: logieval}
-  # These two are retired. They are named in a warning and left out.
+  # These three are retired. They are named in a warning and left out.
+  - {name: o4-mini, provider: openai, model: o4-mini, preset: logieval}
   - name: claude-3.7-sonnet-thinking
     provider: anthropic
     model: claude-3-7-sonnet-20250219

@@ -9,15 +9,21 @@ benchmarks: [builtin-math]
 
 models:
   # Gemini answers at temperature 0, and is sampled at 0.7 for pass@3 with chain of thought.
+  # gemini-2.5-pro is rerouted to another model, so its entries are named in a warning and left out.
   - &gemini {name: gemini-2.5-pro, provider: gemini, model: gemini-2.5-pro, temperature: 0, max_tokens: 2048}
   - {<<: *gemini, name: gemini-2.5-flash-lite, model: gemini-2.5-flash-lite}
   - {<<: *gemini, name: gemini-2.5-pro-sampled, temperature: 0.7}
   - {<<: *gemini, name: gemini-2.5-flash-lite-sampled, model: gemini-2.5-flash-lite, temperature: 0.7}
   # Retired: it is named in a warning and left out.
   - {<<: *gemini, name: gemini-2.0-flash, model: gemini-2.0-flash}
+  # The paper's modality ablations all use its chain-of-thought prompt, at that prompt's temperature.
+  - &cot {<<: *gemini, name: gemini-2.5-pro-cot, answer_format: cot, temperature: 0.7}
+  - {<<: *cot, name: gemini-2.5-flash-lite-cot, model: gemini-2.5-flash-lite}
+  - {<<: *cot, name: gemini-2.0-flash-cot, model: gemini-2.0-flash}
 
   # The paper ran these from their checkpoints. Serve one behind an OpenAI-compatible server that
   # takes images and audio, give its base_url, and add its name to the first and last run below.
+  # For the ablations, add a copy with `answer_format: cot` to the second.
   - &served
     name: qwen3-omni
     provider: vllm
@@ -39,9 +45,11 @@ grader: gpt-4o
 runs:
   - benchmarks: [builtin-math]
     models: [gemini-2.5-pro, gemini-2.5-flash-lite, gemini-2.0-flash]
+    conditions: [base, cot_two_shot]
+  - benchmarks: [builtin-math]
+    models: [gemini-2.5-pro-cot, gemini-2.5-flash-lite-cot, gemini-2.0-flash-cot]
     conditions:
       - base
-      - cot_two_shot
       - original
       - original_text
       - clean_image

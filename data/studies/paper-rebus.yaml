@@ -1,5 +1,5 @@
 # The rebus paper's models and settings. Start with `reasonbook ask paper-rebus --dry-run`.
-# Keys: OPENAI_API_KEY, GEMINI_API_KEY, OPENROUTER_API_KEY, DASHSCOPE_API_KEY.
+# Keys: OPENAI_API_KEY, OPENROUTER_API_KEY, DASHSCOPE_API_KEY.
 # Remove the models you have no key for.
 title: The rebus protocol
 include: [published]
@@ -7,7 +7,8 @@ include: [published]
 benchmarks: [rebus]
 
 models:
-  # Thinking counts towards the token limit, so these four get more room.
+  # Retired (o3, o4-mini) or rerouted to other models (the two Gemini 2.5), so they are named in a
+  # warning and left out. Name a successor in `model`: its thinking needs this many tokens too.
   - {name: o3, provider: openai, model: o3, preset: rebus, max_tokens: 65536}
   - {name: o4-mini, provider: openai, model: o4-mini, preset: rebus, max_tokens: 65536}
   - {name: gemini-2.5-pro, provider: gemini, model: gemini-2.5-pro, preset: rebus, max_tokens: 65536}

@@ -1,6 +1,7 @@
 title: Rebus puzzles
 
-benchmarks: [rebus, rebus-mc, builtin-rebus, builtin-rebus-mc]
+# builtin-rebus-mc-v2 has no recorded replies. It is here for its shortcuts.
+benchmarks: [rebus, rebus-mc, builtin-rebus, builtin-rebus-mc, builtin-rebus-mc-v2]
 models: [smolvlm-500m, flan-t5-base]
 captioner: smolvlm-500m
 judge: flan-t5-base

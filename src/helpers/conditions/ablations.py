@@ -9,7 +9,7 @@ from helpers.conditions.condition import Setting, condition
 from helpers.conditions.examples import few_shot, without_examples
 from helpers.conditions.prompt import instruction, plain, problem_text, question
 from helpers.conditions.templates import Templates
-from helpers.records import LETTERS, Item, Messages, assistant, user
+from helpers.records import LETTERS, Item, Messages, assistant, user, user_about
 
 RETRIES = 5
 SHOTS = {"in_context": 1} | {f"in_context_{k}": k for k in range(2, 9)}
@@ -24,7 +24,7 @@ def caption_only(item: Item, setting: Setting) -> Messages:
 
 
 def caption_request(item: Item, templates: Templates) -> Messages:
-    return (user(item.image, templates.fill("caption_request", item)),)
+    return (user(*item.images, templates.fill("caption_request", item)),)
 
 
 def write_captions(items: list[Item], setting: Setting) -> list[Item]:
@@ -77,7 +77,7 @@ def patient(item: Item, setting: Setting) -> Messages:
     if setting.format_for(item) != "json" or item.options:
         return (question(item, setting, hint=hint),)
     bare = setting.templates.fill("format_answer_only", item)
-    return (user(item.image, item.audio, f"{problem_text(item, setting)}\n{hint}\n{bare}"),)
+    return (user_about(item, f"{problem_text(item, setting)}\n{hint}\n{bare}"),)
 
 
 def rotated(steps: int) -> Callable[[list[Item], Setting], list[Item]]:

@@ -15,11 +15,16 @@ from helpers.errors import UserError
 from helpers.records import Benchmark, Item
 from helpers.study import RetrievalSpec
 from helpers.study.extras import require_extra
+from helpers.study.run_context import stored_only
 from helpers.workspace import DATA, Workspace
 
 FORMAT = 1
 METRICS = ["r_at_1", "r_at_5", "p_at_1", "mrr", "ndcg"]
 _ROWS_AT_ONCE = 1024
+
+
+class NotRecorded(UserError):
+    """The ranks are not recorded, and no model may be run."""
 
 
 def candidate(item: Item) -> str:
@@ -42,10 +47,15 @@ def find_ranks(
     recorded = [path for folder in folders for path in (folder / "retrieval").glob(name)]
     if recorded:
         ranks = _read(recorded[0], items)
+    elif not items:
+        ranks = []
+    elif stored_only():
+        raise NotRecorded(
+            f"{spec.model} has no recorded ranks on {benchmark.name}, and is not run."
+        )
     else:
-        ranks = _measure(spec, items) if items else []
-        if items:
-            _write(workspace.replies / "retrieval" / name, spec, items, ranks)
+        ranks = _measure(spec, items)
+        _write(workspace.replies / "retrieval" / name, spec, items, ranks)
     frame = pd.DataFrame(ranks, columns=["above", "tied"], dtype="int64")
     return frame.assign(id=[i.id for i in items], candidates=len(set(map(candidate, items))))
 

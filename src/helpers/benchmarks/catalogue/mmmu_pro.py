@@ -11,7 +11,7 @@ from typing import Any
 
 from helpers.benchmarks.comparisons import Comparison
 from helpers.benchmarks.sources import Source
-from helpers.records import LETTERS, Benchmark, Item, Reply
+from helpers.records import Benchmark, Item, Reply
 from helpers.study.registry import benchmark
 
 NAME = "mmmu-pro"
@@ -59,7 +59,7 @@ def load(raw: Path) -> Benchmark:
 
 
 def _item(row: dict[str, Any]) -> Item:
-    options = ast.literal_eval(row["options"])[: len(LETTERS)]
+    options = ast.literal_eval(row["options"])
     return Item(
         id=row["id"],
         answer=row["answer"],
