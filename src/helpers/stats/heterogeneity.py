@@ -7,15 +7,32 @@ from scipy.optimize import minimize_scalar
 from scipy.special import betainc, ndtri, xlogy
 from scipy.stats import chi2, fisher_exact
 
+from helpers.stats.accuracy import MEASURES, accuracy
 from helpers.stats.clusters import Floats
+from helpers.stats.intervals import Interval
 from helpers.stats.paired import holm
 from helpers.stats.standing import RUN
 
 _TINY = 1e-12
 
 
+def accuracy_by_group(
+    scores: pd.DataFrame, groups: pd.DataFrame, interval: Interval = "wilson"
+) -> pd.DataFrame:
+    """`accuracy` of each run in each of `groups`: rows of benchmark, id, grouping and group."""
+    by, tables = [*RUN, "grouping", "group"], []
+    replies = scores.filter([*RUN, "id", "cluster", "status", "correct", "chance"])
+    rows_of = replies.groupby("benchmark", sort=False, observed=True).indices
+    for (name, _), members in groups.groupby(["benchmark", "grouping"]):
+        if name in rows_of:
+            own = replies.iloc[rows_of[name]].merge(members.drop(columns="benchmark"), on="id")
+            tables.append(accuracy(own, by, interval=interval, effective_n=True))
+    empty = pd.DataFrame(columns=[*by, *MEASURES, "effective_n"])
+    return pd.concat([table for table in tables if len(table)] or [empty], ignore_index=True)
+
+
 def group_differences(by_group: pd.DataFrame, alpha: float = 0.05) -> pd.DataFrame:
-    """A test for each run and grouping of an `accuracy` table with `group` and `effective_n`.
+    """A test for each run and grouping of `accuracy_by_group`.
 
     Each benchmark is one family for `p_holm`.
     """

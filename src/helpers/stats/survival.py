@@ -45,3 +45,9 @@ def with_survival(
         survives=[not labels for labels in changes],
         changes_under=[", ".join(labels) for labels in changes],
     )
+
+
+def scorer_caveat(findings: pd.DataFrame) -> str:
+    """A sentence to add if any of these rows of `with_survival` does not survive."""
+    labels = dict.fromkeys(", ".join(filter(None, findings["changes_under"])).split(", "))
+    return f" That changes under another scorer ({', '.join(labels)})." if any(labels) else ""
