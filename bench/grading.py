@@ -28,7 +28,7 @@ _LETTERS = [StringExtractionConfig(strings=tuple("ABCDE")), *_VALUES]
 
 
 def ours(cases: Sequence[Case]) -> list[str]:
-    for cached in (equivalent, compare._values, notation.normalise, units.split_unit):
+    for cached in (compare._same, compare._values, notation.normalise, units.split_unit):
         cached.cache_clear()
     return [score_reply(item, reply).status for item, reply in cases]
 

@@ -9,11 +9,12 @@ import pytest
 from helpers.records import Item, Reply
 from helpers.scoring import find_answer, score_reply
 from helpers.scoring.maths import equivalent
-from helpers.scoring.phrase import lenient_match
+from helpers.scoring.matching import lenient_match
 
 CASES = [
     json.loads(line)
-    for line in (Path(__file__).parent / "cases/answers.jsonl").read_bytes().splitlines()
+    for path in sorted((Path(__file__).parent / "cases").glob("*.jsonl"))
+    for line in path.read_bytes().splitlines()
 ]
 TRADES = ("The baker", "The tailor", "The miller", "The potter")
 TEN = tuple(f"plan {number}" for number in range(101, 111))
@@ -32,7 +33,8 @@ def read(text, kind="choice", options=(), **fields):
 
 @pytest.mark.parametrize("case", CASES, ids=[case["fault"] for case in CASES])
 def test_faults_reported_against_other_graders(case):
-    item = Item("1", case["answer"], case["kind"], options=tuple(case.get("options") or ()))
+    options = tuple(case.get("options") or ())
+    item = Item("1", case["answer"], case["kind"], case.get("question", ""), options=options)
     assert (score_reply(item, reply(case["response"])).status == "correct") == case["correct"]
 
 

@@ -143,7 +143,8 @@ def test_the_fast_path_gives_the_value_that_algebra_gives(text, monkeypatch):
 def test_both_paths_read_loose_brackets_alike(answer, key, same, fast, monkeypatch):
     monkeypatch.setattr(compare, "FAST_PATH", fast)
     monkeypatch.setattr(compare, "_values", compare._values.__wrapped__)
-    assert compare.equivalent.__wrapped__(answer, key) is same
+    monkeypatch.setattr(compare, "_same", compare._same.__wrapped__)
+    assert equivalent(answer, key) is same
 
 
 @settings(max_examples=300)

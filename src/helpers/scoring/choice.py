@@ -1,157 +1,311 @@
-"""Reading a choice out of a reply."""
+"""Which option some words name: by its letter, its number, its text or its value."""
 
 import re
+from functools import cached_property, lru_cache
 
-from helpers.scoring.commitments import Commitment
-from helpers.scoring.options import Options
-from helpers.scoring.reading import HEDGE, Found, Piece, Reading, lines, sentences
+from helpers.records import LETTERS
+from helpers.scoring.maths import equivalent
+from helpers.scoring.reading import HEDGE, Reader, Reading, first_sentence
 from helpers.scoring.value import ValueReader
-from helpers.scoring.wording import DECLINES, DOUBT, NEGATES, half_width, pattern, without_markup
-
-_CONCLUDES = pattern(
-    r"\W*(?:therefore|thus|hence|so|in conclusion|overall|that leaves|this leaves)\b[, ]*"
-    r"|\W*(?:所以|因此|综上|故)[,，]?"
+from helpers.scoring.wording import (
+    ASIDE,
+    DECLINES,
+    DOUBT,
+    DOUBTFUL,
+    DOUBTS,
+    NEGATES,
+    SO,
+    half_width,
+    pattern,
+    without_markup,
 )
-_STATES = pattern(
-    r"\b(?:is|are|be|was|leaves|(?:convey|represent|depict|show|mean|spell|indicate)(?:s|ing)?"
-    r"|stands for|corresponds to|points to|matches)\b,?(?: most)?(?: likely| probably| clearly)?"
+
+_NAMED = r"(?:(?:the )?(?:option|choice|letter|answer|number):? ?#?|选项|第)"
+_FILLER = pattern(
+    rf"^(?:(?:(?:it['’]s|it is|so|still|now|just|{ASIDE}|(?!poss|hard|unl|wrong|inc)\w{{3,}}ly)\b|应该?是?"
+    r"|选(?!项))[ ,:]*)+"
+)
+_LABEL = pattern(
+    rf"""(?P<named>{_NAMED})? ?[(\[{{<【「"'“‘]{{0,2}} ?(?P<label>[a-z]|\d\d?)"""
+    r"""(?![a-z\d]|['’-][a-z]|[.,:/]\d)(?P<close> ?[)\]}>】」"'”’]{1,2})?"""
+)
+_OPENS_LINE = re.compile(
+    r"[-•*_$ ]*(?:Option )?[(（]?([A-Z]|\d\d?)[*$]*(?:[.):、,．）]|$| [-–—]| because| since)"
+)
+_AFTER_A_LETTER = pattern(
+    r" (?:is|was|because|since|as|and|or|but|which|seems|fits|follows|given)\b"
+)
+_CALLS_IT_WRONG = pattern(
+    r"\W{0,3}(?:is (?:not|wrong|incorrect|false|ruled out|tempting|out\b|impossible|eliminated|excluded)"
+    r"|isn['’]t|cannot|can['’]t|does ?n[o'’]t|fails|contradicts|(?:选?项)?(?:不|错|与.{0,12}矛盾|无法))"
+)
+_DISMISSES = pattern(
+    r"\b(?:not|neither|than|unlike|instead|because|since|as)\b|n['’]t\b|不是|而非|因为"
+)
+_OFFERS = pattern(
+    rf"(?:\bor\b|或者?|还是|\b(?:could|might|may) (?:also|equally) be|也可能是?|\b{DOUBT}(?= )"
+    rf"|\b(?:but|and) so (?:is|does))[ ,]*(?:{DOUBT}|even|else)? ?"
+)
+_TOO = (
+    r" ?(?:is (?:also|equally|just as) (?:possible|plausible|correct|valid|likely|right)"
+    r"|(?:could|might|may) also be|also works|也(?:有可能|可能|对|正确|可以))"
+)
+_PAUSE = re.compile(
+    r"""["'”]?(?:[.,;:!](?!\d)|。| ?\(| [-–—] [a-z]{2}| (?:because|since|as|or|is)\b|或|$)"""
+)
+_STATES = re.compile(
+    r"\b(?:is|are|be|was|leaves|(?:convey|represent|depict|show|mean|spell|indicate)(?:s|ing)?|so"
+    rf"|stands for|corresponds to|points to|matches|d say|(?:confident|sure) (?:in|of))\b,?(?: {ASIDE})?"
     r"(?: the (?:\w+ )?(?:word|phrase|idiom|expression|saying|statement|term)(?:/\w+)?)?:? "
 )
-# Too weak to be commitments: these count only with nothing but an option, at an end of the reply.
-_LEADS_IN = pattern(
-    r"(?:(?:final|correct|conclusion|result|verdict|decision|(?:selected|chosen) \w+) ?: ?"
-    r"|(?:→|⇒|[-=]>) ?|(?:[\w ]+,? )?i(?:['’]d| would) say |(?:[\w ]+,? )?i(?:['’]m| am) "
-    r"(?:confident|sure) (?:in|of|it is) )(?P<named>.+)"
-    r"|only (?P<only>.+?) (?:satisfies|fits|works|follows|meets|remains)\b[\w ]*\.?"
-)
-_DOUBTFUL = pattern(rf"\b(?:{DOUBT}|if|could|might|may|whether|also|tempting|first guess)\b")
-_ITEM_OF_A_LIST = re.compile(r"[-•*] |\d+[.)] ")
-_MOST_LINES = 60
+_ONLY = pattern(r"only (.+?) (?:satisfies|fits|works|follows|meets|remains)\b[\w ]*\.?")
 
 
-class ChoiceReader:
-    takes_any_words = False
+@lru_cache(maxsize=1 << 16)
+def _plain(text: str) -> str:
+    """Case, markup, quotes, a leading article and a final stop make no difference."""
+    words = without_markup(half_width(text)).casefold().replace("’", "'").strip(" .。!\"'“”")
+    return re.sub(r"^(?:the|an?) (?=\w{2})(?!(?:is|and|or|has|was)\b)", "", words)
 
-    def __init__(self, options: tuple[str, ...], *, numbered: bool = False) -> None:
-        self._options = Options(options, numbered=numbered)
 
-    def committed(self, commitment: Commitment, text: str) -> Reading:
-        if commitment.sort == "suffix":
-            return self._options.whole(commitment.text)
-        following = text[commitment.start : commitment.end + 400]
-        if commitment.sort in ("label", "prose") and self._options.lists_options(following):
-            return HEDGE
-        return self._options.read(
-            commitment.text, in_prose=commitment.sort in ("prose", "revision")
+class ChoiceReader(Reader):
+    """Where `several` options may be chosen at once, the answer is letters joined by "+"."""
+
+    names_options = True
+
+    def __init__(
+        self,
+        options: tuple[str, ...],
+        question: str = "",
+        *,
+        numbered: bool = False,
+        several: bool = False,
+    ) -> None:
+        super().__init__(question)
+        self._options = dict(zip(LETTERS, options, strict=False))
+        self._numbered, self._several = numbered, several
+        self._longest = 60 + (sum if several else max)(len(option) * 5 // 4 for option in options)
+        labels = f"[{''.join(self._options)}]" + r"|[1-9]\d?" * numbered
+        self._other = (
+            rf"(?i:{_NAMED})? ?[(\[]?(?<![A-Za-z\d])(?:{labels})(?![A-Za-z\d'’]|\.\d)[)\]]?"
         )
 
-    def unmarked(self, text: str) -> Found | None:
-        """An option that stands alone at either end of the reply, or that a sentence states."""
-        options = self._options
-        found = [line for line in lines(text) if len(line.text) <= 2000]
-        if not found:
+    @cached_property
+    def _texts(self) -> dict[str, str]:
+        """The longest first, so that one that holds another is found before it."""
+        texts = ((letter, _plain(text)) for letter, text in self._options.items())
+        return dict(sorted(texts, key=lambda entry: -len(entry[1])))
+
+    def whole(self, words: str) -> str | None:
+        if words in self._options:
+            return words
+        if len(words) > self._longest:
             return None
-        if len(found) == 1 and (letter := options.whole(found[0].text)):
-            return Found(letter, found[0].span)
-        found[_MOST_LINES // 2 : -_MOST_LINES // 2] = []
-        labels = [options.opens_with_label(line.text) for line in found]
-        goes_through_them = len(set(labels) - {None}) > 1
-        ends = [
-            line
-            for at in (-1, 0)
-            for line in [found[at]]
-            if not (goes_through_them and labels[at] and len(line.text.strip("*$ ")) > 4)
-        ]
-        if goes_through_them and all(len(line.text) <= 4 for line in found[-2:]):
-            return None
-        for line in ends:
-            edge = [*sentences(line)][-1 if line is found[-1] else 0]
-            for piece in (line, edge):
-                if letter := options.whole(piece.text) or self._after_a_lead_in(piece.text):
-                    return Found(letter, piece.span)
-        for lead_in, line, label in zip(found, found[1:], labels[1:], strict=False):
-            # "It stands for:", and under it one option, where the others are at most bullets.
-            is_only = (
-                label
-                and sum(
-                    bool(other) and not _ITEM_OF_A_LIST.match(at.text)
-                    for at, other in zip(found, labels, strict=True)
-                )
-                == 1
-            )
-            introduces = lead_in.text.endswith(":") and not (
-                NEGATES.search(lead_in.text) or _DOUBTFUL.search(lead_in.text)
-            )
-            if (
-                is_only
-                and introduces
-                and not _ITEM_OF_A_LIST.match(line.text)
-                and (letter := options.whole(line.text))
-            ):
-                return Found(letter, line.span)
-        prose = [
-            sentence
-            for line, label in zip(found, labels, strict=True)
-            if not label and not _ITEM_OF_A_LIST.match(line.text)
-            for sentence in sentences(line)
-        ]
-        if prose and (
-            stated := self._stated(
-                prose[-_MOST_LINES:], text, is_alone=len(found) == len(prose) == 1
-            )
+        words = without_markup(half_width(words))
+        if len(words) > 4 and (letter := self._by_text(words)):
+            return letter
+        if label := self._label(words):
+            letter, rest = label
+            said = _plain(rest.strip(" .:,-–—()、。项选")).rstrip(",")
+            if not said or said == self._texts[letter].strip("()-").rstrip(","):
+                return letter
+        return self._by_text(words) or self._list_of_letters(words, whole=True)
+
+    def opening(self, words: str, *, firm: bool) -> Reading:
+        if letter := self.whole(words):
+            return letter
+        raw, words = words, without_markup(half_width(words))
+        words = words if self._by_opening_text(words) else _FILLER.sub("", words)
+        sentence = first_sentence(words)
+        if letter := self._by_text(sentence) or self._list_of_letters(words):
+            return letter
+        if DOUBTS.match(words) or re.match(rf"[{''.join(self._options)}]{{2,}}\W*$", words):
+            return HEDGE
+        by_text, label = self._by_opening_text(words), self._label(words)
+        if (
+            named := by_text
+            if by_text and (not label or len(self._texts[by_text[0]]) > 3)
+            else label
         ):
-            return stated
-        first = options.read(found[0].text) if labels[0] and not goes_through_them else None
-        return Found(first, found[0].span) if isinstance(first, str) else None
+            return self._unless_hedged(*named)
+        if DECLINES.search(sentence):
+            return HEDGE
+        if values := self._values:
+            value = values.opening(raw, firm=False)
+            if firm and value is not HEDGE and (not value or " " not in sentence):
+                value = values.enclosed(raw)
+            if isinstance(value, str) and (letter := self._by_value(value)):
+                return letter
+            if value is HEDGE or (value and re.match(r"[-\d\\]", words)):
+                return value  # an answer all the same, though no option's
+        return self._by_mention(sentence) if firm else None
 
-    def _after_a_lead_in(self, words: str) -> str | None:
-        found = _LEADS_IN.fullmatch(words.replace("**", "")) if len(words) < 200 else None
-        return self._options.whole(found["named"] or found["only"]) if found else None
-
-    def _stated(self, prose: list[Piece], text: str, *, is_alone: bool) -> Found | None:
-        """A conclusion counts first, then the opening sentence, then what the rest agree on."""
-        closing = prose[-1]
-        conclusion = _CONCLUDES.match(closing.text)
-        if conclusion or is_alone:
-            if DECLINES.search(closing.text) or closing.text.endswith(("?", "？")):
-                return None
-            reading = self._in_sentence(closing.text) or self._options.read(
-                closing.text[conclusion.end() if conclusion else 0 :]
-            )
-            if (
-                reading is None
-                and self._options.are_values
-                and (value := ValueReader().unmarked(text))
-            ):
-                reading = self._options.by_value(value.answer)
-            if reading or re.search(r"(?i)\bnone of\b", closing.text):
-                return Found(reading, closing.span) if isinstance(reading, str) else None
-        first, last = self._in_sentence(prose[0].text), self._in_sentence(closing.text)
-        if first:
-            stands = isinstance(first, str) and last in (None, first)
-            return Found(str(first), prose[0].span) if stands else None
-        if DECLINES.search(closing.text):
-            return None
-        statements = {self._in_sentence(sentence.text): sentence.span for sentence in prose}
-        statements.pop(None, None)
-        if len(statements) != 1:
-            return None
-        ((reading, span),) = statements.items()
-        return Found(reading, span) if isinstance(reading, str) else None
-
-    def _in_sentence(self, sentence: str) -> Reading:
+    def stated(self, sentence: str, *, firm: bool) -> Reading:
         """The option after "is", "shows" and the like, unless the sentence doubts or denies it."""
         words = without_markup(half_width(sentence))
-        if words.endswith("?"):
-            return None
-        for verb in reversed([*_STATES.finditer(words)][-8:]):
-            if reading := self._options.named_first(words[verb.end() :]):
+        verbs = [*_STATES.finditer(words)][:-9:-1]  # the last first, and those in quotes after all
+        for verb in sorted(verbs, key=lambda verb: words.count('"', 0, verb.start()) % 2):
+            if reading := self._named_first(words[verb.end() :]):
                 # "The net that cannot be folded is (D)" denies nothing about D.
-                clause = re.sub(r"\(.*?\)|\b(?:that|which|who)\b.*", "", words[: verb.start()])
-                return None if NEGATES.search(clause) or _DOUBTFUL.search(clause) else reading
-        bold = re.findall(r"\*\*(\([A-J]\).*?)\*\*", sentence)
-        if len(bold) == 1 and not (
-            sentence.startswith("**") or NEGATES.search(words) or _DOUBTFUL.search(words)
+                clause = re.split(SO, words[: verb.end()])[-1]
+                clause = re.sub(r"\(.*?\)|\b(?:that|which|who)\b.*", "", clause)
+                if not (NEGATES.search(clause) or DOUBTFUL.search(clause)):
+                    return reading
+                firm = firm and '"' in clause  # the "not" may be the option's own
+                break
+        bold = re.findall(r"\*\*(.+?)\*\*", sentence[1:])
+        if len(bold) == 1 and not (NEGATES.search(words) or DOUBTFUL.search(words)):
+            if (firm or bold[0][0] == "(") and (letter := self.whole(bold[0])):
+                return letter
+        if only := _ONLY.fullmatch(words):
+            return self.whole(only[1])
+        if not firm:
+            return None
+        if self._values and re.search(r"[=≈×]|\\approx|\d\D{0,4} [-+*/] \W?\d", sentence):
+            value = self._values.stated(sentence, firm=True)  # the other numbers are working
+            return self._by_value(value) if isinstance(value, str) else value
+        return self.opening(sentence, firm=True)
+
+    def label_of(self, line: str) -> str | None:
+        found = _OPENS_LINE.match(line)
+        label = self._label(found[1]) if found else None
+        return label[0] if label else None
+
+    def _label(self, words: str) -> tuple[str, str] | None:
+        """The option whose label opens `words`, and what follows it."""
+        if not (found := _LABEL.match(words)):
+            return None
+        label, rest = found["label"], words[found.end() :]
+        if label.isdigit():
+            is_label = (self._numbered or found["named"]) and 1 <= int(label) <= len(self._options)
+            return (LETTERS[int(label) - 1], rest) if is_label else None
+        letter, is_bare = label.upper(), not (found["named"] or found["close"])
+        if letter not in self._options or (not found["close"] and re.match(r" ?[=+^_]", rest)):
+            return None
+        if (
+            is_bare
+            and (label.islower() or letter in "AI")
+            and re.match(r"(?a) ?\w|\.[a-z]\.", rest)
         ):
-            return self._options.whole(bold[0])
+            is_letter = _AFTER_A_LETTER.match(rest) or re.match(f" {self._other}", rest)
+            return (letter, rest) if is_letter or _plain(rest) == self._texts[letter] else None
+        return letter, rest
+
+    def _list_of_letters(self, words: str, *, whole: bool = False) -> str | None:
+        if not self._several:
+            return None
+        for text in self._texts.values():
+            words = (
+                re.sub(rf"(?i)(?<=[A-Z\W]) ?(?:the |an? )?{re.escape(text)}\b", "", words)
+                if text[2:]
+                else words
+            )
+        listed = re.match(
+            r"(?:(?i:options?|both|and)\b|[A-Z]+\b(?! (?!and)[a-z])|[^\w?]|[和与项])+", words
+        )
+        letters = (
+            sorted(set(re.findall("[A-Z]", re.sub("(?i)options?|both|and", "", listed[0]))))
+            if listed
+            else []
+        )
+        rest = words[listed.end() :] if listed else ""
+        is_clear = not (rest if whole else _OFFERS.match(rest)) and set(letters) <= set(
+            self._options
+        )
+        return "+".join(letters) if is_clear and len(letters) > 1 else None
+
+    def _unless_hedged(self, letter: str, rest: str) -> Reading:
+        """A second option that `rest` joins to this one, or offers in its place, is a hedge."""
+        own, said = self._texts[letter], re.sub(r"^(?:[ .:)–—、]|- )*", "", rest)
+        if not said:
+            return letter
+        if _CALLS_IT_WRONG.match(rest) and not _plain(said).startswith(own or "\0"):
+            return None
+        if letter == "A" and re.match(r"[.)] .{1,80} \(?[B2][.)] .{1,80} \(?[C3][.)] ", rest):
+            return HEDGE  # the options, repeated on one line
+        quoted = re.match(r"""[,: ]+["“](.+?),?["”]""", rest)
+        named = self._by_text(quoted[1] if quoted else first_sentence(said).strip("() "))
+        if named and len(self._texts[named]) > 1 and self._texts[named] != own:
+            return HEDGE  # one option's letter with another's text
+        before, has_own, after = rest.casefold().partition(own or "\0")
+        if (
+            has_own
+            and re.fullmatch(r"\W{0,4}(?:(?:the|an?) )?", before)
+            and not after[:1].isalnum()
+        ):
+            rest = rest[len(rest) - len(after) :].lstrip(")")
+        other, sentence, rest = self._other, first_sentence(rest), rest[:200]
+        joins = rf"(?:选?项)?[ ,/&、+;|]*(?:and|和|与|及)? ?{other}(?= ?(?:$|[.,/&、;。)都均]|(?:and|or|are|both|[A-Z])\b))"
+        if (
+            (joined := re.match(joins, sentence))
+            and letter not in joined[0]
+            and not NEGATES.search(sentence)
+        ):
+            return HEDGE
+        offer = _OFFERS.search(rest, 0, len(sentence) + 40)
+        if (
+            offer
+            and offer.start() <= len(sentence) + 12
+            and not _DISMISSES.search(rest, 0, offer.start())
+        ):
+            rival = self._label(rest[offer.end() :]) or self._by_opening_text(rest[offer.end() :])
+            if rival and rival[0] != letter:
+                return HEDGE
+        equally = re.search("also|equally|just as|也", rest) and re.search(f"({other}){_TOO}", rest)
+        return HEDGE if equally and letter not in equally[1] else letter
+
+    def _named_first(self, words: str) -> Reading:
+        """Only if it is set off from mere talk: by brackets, "option", quotes or the sentence's end."""
+        if re.match(rf"(?i:{_NAMED}) ?\(?[A-Z\d]\b|[(\[]?[A-Z][)\]]|[A-Z]\W*$", words):
+            label = self._label(words)
+            return self._list_of_letters(words) or (label and self._unless_hedged(*label))
+        quoted = re.match(r"""["“'](.+?)["”'](?!\w)""", words)
+        if quoted and quoted[1] in self._options:
+            return self.whole(words)  # with other words after it, it may be a letter in a picture
+        letter = self.whole(quoted[1].rstrip(",")) if quoted else self._by_text(words)
+        return letter and self._unless_hedged(letter, words[quoted.end() :] if quoted else "")
+
+    def _by_text(self, words: str) -> str | None:
+        plain = _plain(words) if len(words) <= self._longest else ""
+        if not plain or plain not in self._texts.values():
+            return None
+        return next(letter for letter, text in self._texts.items() if text == plain)
+
+    def _by_opening_text(self, words: str) -> tuple[str, str] | None:
+        """An option's text, followed by a pause or a reason."""
+        plain = _plain(words)
+        for letter, text in self._texts.items():
+            if (
+                len(text) > 1
+                and plain.startswith(text)
+                and _PAUSE.match(rest := plain[len(text) :])
+            ):
+                return (
+                    None if self._by_text(re.sub("^[ ,]*(?:and )?", "", rest)) else (letter, rest)
+                )
         return None
+
+    def _by_mention(self, sentence: str) -> Reading:
+        """The one option in a sentence that denies nothing."""
+        plain, mentioned = _plain(sentence), []
+        for letter, text in self._texts.items():
+            if (
+                text in plain
+                and text not in ("no", "on", "yes")
+                and re.search(r"[^\W\d].|.[^\W\d]", text)
+            ):
+                plain, count = re.subn(rf"(?<![a-z\d-]){re.escape(text)}(?![a-z\d-])", " ", plain)
+                mentioned += [letter] * bool(count)
+        if len(mentioned) != 1:
+            return HEDGE if mentioned else None
+        return None if NEGATES.search(plain) or re.search(DOUBT, plain) else mentioned[0]
+
+    @cached_property
+    def _values(self) -> ValueReader | None:
+        are_values = re.search(r"\d", "".join(self._options.values()))
+        return ValueReader(self.question.text) if are_values else None
+
+    def _by_value(self, value: str) -> str | None:
+        options = (entry for entry in self._options.items() if re.search(r"\d|\w\W*\w", entry[1]))
+        matching = [letter for letter, option in options if equivalent(value, option)]
+        return matching[0] if len(matching) == 1 else None

@@ -4,16 +4,17 @@ import json
 import re
 from collections import deque
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
-from helpers.scoring.wording import pattern
+from helpers.scoring.reading import Candidate
+from helpers.scoring.wording import pattern, restore_commands
 
 LONGEST = 2000  # characters in an answer
 MOST = 100  # of each sort, counted from the end: a looping reply may hold thousands
 
 _TAG = pattern(r"<(answer|final[_ ]?answer|答案)>|<\|begin_of_box\|>|\[answer\]")
 _TAG_END = pattern(r"</(?:answer|final[_ ]?answer|答案)>|<\|end_of_box\|>|\[/answer\]")
-_BOX = re.compile(r"(?:\\|\x08)(?:b?oxed|fbox|framebox)(?:\s*\{| ([\w.-]{1,20}))")
+_BOX = re.compile(r"[\\\x08](?:b?oxed|fbox|framebox)(?:\s*\{| ([\w.-]{1,20}))")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _OBJECT = re.compile(r"""\{\s{0,40}(?:["'“][^"'“”\n]{1,40}["'”]|answer|reasoning)\s{0,4}[:：]""")
 _KEY = r"(?:final[_ ]?)?answer|答案"
@@ -22,72 +23,45 @@ _FIELD = pattern(
     rf"""(?:(["'“])(.{{0,{LONGEST}}}?)["'”]\s{{0,40}}(?=[,，}}]|["']\w+["']:|$)|([^\s"'“][^,}}\n]{{0,200}})(?=[,}}\n]))"""
 )
 _DECODER = json.JSONDecoder(strict=False, parse_float=str, parse_int=str)
-# JSON reads the "\f" of an unescaped \frac as a form feed.
-_SWALLOWED = re.compile(r"\x08(?=oxed|egin)|\x0c(?=rac)|\t(?=ext|imes|heta|an|frac)|\r(?=ight)")
 
 
-class Enclosed(NamedTuple):
-    start: int  # of the whole, with its delimiters
-    end: int
-    text: str
-    sort: str  # "tag", "json" or "box"
-    closed: bool = True
-
-
-def enclosed_answers(text: str) -> list[Enclosed]:
+def enclosed_answers(text: str) -> list[Candidate]:
     """In order. What lies within another, such as a box in a JSON's reasoning, is left out."""
-    found = (
-        [*_tags(text), *_objects(text), *_boxes(text)]
-        if "{" in text or "\\" in text
-        else [*_tags(text)]
-    )
-    outermost: list[Enclosed] = []
-    for answer in sorted(found):
+    found = [*_tags(text)] if "<" in text or "[/" in text else []
+    found += [*_objects(text), *_boxes(text)] if "{" in text or "\\" in text else []
+    outermost: list[Candidate] = []
+    for answer in sorted(found, key=lambda answer: answer.start):
         if not outermost or answer.start >= outermost[-1].end:
             outermost.append(answer)
     return outermost
 
 
-def restore_commands(text: str) -> str:
-    return _SWALLOWED.sub(lambda control: json.dumps(control[0])[1:-1], text)
-
-
-def _tags(text: str) -> Iterator[Enclosed]:
-    if "<" not in text and "[/" not in text:
-        return
+def _tags(text: str) -> Iterator[Candidate]:
     openings = list(deque(_TAG.finditer(text), MOST))
     for opening, following in zip(openings, [*openings[1:], None], strict=False):
         limit = following.start() if following else len(text)
-        if closing := _TAG_END.search(text, opening.end(), limit):
-            yield Enclosed(
-                opening.start(), closing.end(), text[opening.end() : closing.start()], "tag"
-            )
-        elif (
-            not following
-            and "\n" not in text[opening.end() :].strip()
-            and _opens_line(text, opening.start())
-        ):
-            yield Enclosed(opening.start(), limit, text[opening.end() :], "tag", closed=False)
+        start, inside = opening.span()
+        if closing := _TAG_END.search(text, inside, limit):
+            yield Candidate("tag", text[inside : closing.start()], start, closing.end(), start)
+        elif not following and "\n" not in text[inside:].strip():
+            if text[max(0, start - 40) : start].rstrip(" ")[-1:] in ("", "\n", ":", ".", ">"):
+                yield Candidate("tag", text[inside:], start, limit, start, closed=False)
 
 
-def _opens_line(text: str, position: int) -> bool:
-    return text[max(0, position - 40) : position].rstrip(" ")[-1:] in ("", "\n", ":", ".", ">")
-
-
-def _boxes(text: str) -> Iterator[Enclosed]:
+def _boxes(text: str) -> Iterator[Candidate]:
     for box in deque(_BOX.finditer(text), MOST):
+        (start, inside), depth = box.span(), 1
         if box[1]:
-            yield Enclosed(box.start(), box.end(), box[1], "box")
+            yield Candidate("box", box[1], start, inside, start)
             continue
-        depth = 1
-        for brace in _BRACE.finditer(text, box.end(), box.end() + LONGEST):
+        for brace in _BRACE.finditer(text, inside, inside + LONGEST):
             depth += (brace[0] == "{") - (brace[0] == "}")
             if not depth:
-                yield Enclosed(box.start(), brace.end(), text[box.end() : brace.start()], "box")
+                yield Candidate("box", text[inside : brace.start()], start, brace.end(), start)
                 break
 
 
-def _objects(text: str) -> Iterator[Enclosed]:
+def _objects(text: str) -> Iterator[Candidate]:
     openings = [opening.start() for opening in deque(_OBJECT.finditer(text), MOST)]
     covered = 0
     for start, following in zip(openings, [*openings[1:], len(text)], strict=False):
@@ -96,16 +70,16 @@ def _objects(text: str) -> Iterator[Enclosed]:
         try:
             content, covered = _DECODER.raw_decode(text, start)
             if (answer := _answer_in(content)) is not None:
-                yield Enclosed(start, covered, restore_commands(answer), "json")
+                yield Candidate("json", restore_commands(answer), start, covered, start)
         except (ValueError, RecursionError):
             # Single quotes, a stray comma, a cut: the answer counts if its own value is whole.
             closing = text.rfind("}", start, following)
             field = _FIELD.search(text, start, following)
             covered = closing + 1 if field and closing >= field.end() else following
             if field:
-                yield Enclosed(start, covered, _loose_value(field), "json")
+                yield Candidate("json", _loose_value(field), start, covered, start)
             elif closing < 0:
-                yield Enclosed(start, covered, "", "json", closed=False)
+                yield Candidate("json", "", start, covered, start, closed=False)
 
 
 def _answer_in(content: Any) -> str | None:

@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
 
 import numpy as np
@@ -10,9 +10,9 @@ import pandas as pd
 
 from helpers.conditions.templates import Templates
 from helpers.models.calls import Completion
-from helpers.records import Item, Messages, user
+from helpers.records import Item, Messages, Reply, user
 from helpers.scoring.enclosed import enclosed_answers
-from helpers.scoring.phrase import alternatives, lenient_match
+from helpers.scoring.matching import alternatives, lenient_match
 from helpers.scoring.reading import lines
 from helpers.scoring.thinking import visible_part
 from helpers.scoring.verdict import accepted
@@ -23,6 +23,8 @@ Items = Mapping[tuple[str, str], Item]  # by benchmark and id
 
 CONTROL_PAIRS = 100
 MOST_FALSE_ACCEPTS = 0.1
+REASONING_CHARACTERS = 4000
+_REASONING = re.compile(r'"reasoning"\s*:\s*"((?:[^"\\]|\\.)*)')
 _VERDICT = re.compile(
     r"(?:(?:final )?(?:answer|verdict): ?)?\W?(yes|no|是|否)(?:\W*|[,.!] (?!.*\b(?:yes|no|but"
     r"|maybe)\b).{1,200})"
@@ -40,11 +42,27 @@ def yes_or_no(completion: Completion) -> float:
     return float(verdicts.pop()) if len(verdicts) == 1 else np.nan
 
 
-def judge_pairs(pairs: Sequence[tuple[Item, str]], ask: Ask, templates: Templates) -> list[float]:
+def reasoning_of(reply: Reply) -> str:
+    """The `reasoning` of a JSON reply, or else all that the reply shows."""
+    text = visible_part(reply.response).text.strip()
+    field = _REASONING.search(text)
+    return (field[1] if field else text)[-REASONING_CHARACTERS:]
+
+
+def judge_pairs(
+    pairs: Sequence[tuple[Item, str]],
+    ask: Ask,
+    templates: Templates,
+    reasoning: Iterable[str] | None = None,
+) -> list[float]:
     """Whether each answer means its item's key. The same question is put only once."""
+    name = "judge" if reasoning is None else "judge_with_reasoning"
+    reasons = [""] * len(pairs) if reasoning is None else reasoning
     questions = [
-        templates.fill("judge", item, key=_reference(item), answer=answer.strip().lower())
-        for item, answer in pairs
+        templates.fill(
+            name, item, key=_reference(item), answer=answer.strip().lower(), reasoning=why or "-"
+        )
+        for (item, answer), why in zip(pairs, reasons, strict=True)
     ]
     distinct = list(dict.fromkeys(questions))
     verdicts = map(yes_or_no, ask([(user(question),) for question in distinct]))
@@ -52,13 +70,22 @@ def judge_pairs(pairs: Sequence[tuple[Item, str]], ask: Ask, templates: Template
     return [by_question[question] for question in questions]
 
 
-def judge_scores(scores: pd.DataFrame, items: Items, ask: Ask, templates: Templates) -> pd.Series:
-    """The judge's verdict on each row. A reply with no answer is not correct, unasked."""
+def judge_scores(
+    scores: pd.DataFrame,
+    items: Items,
+    ask: Ask,
+    templates: Templates,
+    reasoning: pd.Series | None = None,
+) -> pd.Series:
+    """The judge's verdict on each row. A reply with no answer is not correct, unasked.
+
+    With each row's `reasoning`, the judge sees that too, as the rebus paper's does.
+    """
     answered = scores[scores["extracted"] != ""]
     keys = zip(answered["benchmark"], answered["id"], answered["extracted"], strict=True)
-    verdicts = judge_pairs(
-        [(items[name, id_], answer) for name, id_, answer in keys], ask, templates
-    )
+    pairs = [(items[name, id_], answer) for name, id_, answer in keys]
+    shown = None if reasoning is None else reasoning.loc[answered.index]
+    verdicts = judge_pairs(pairs, ask, templates, shown)
     return pd.Series(verdicts, answered.index, dtype=float).reindex(scores.index, fill_value=0.0)
 
 

@@ -4,13 +4,13 @@ import re
 from typing import NamedTuple
 
 _NAMES = r"(?:seed:)?(?:think|thinking|thoughts?|reasoning|scratchpad|analysis)"
-_TAG = re.compile(
-    rf"(?P<open><{_NAMES}>|\[think\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis)"
-    rf"|</{_NAMES}>|\[/think\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>",
+_TAG = re.compile(  # opening with a set of characters lets the search skip ahead
+    rf"[<\[◁](?:(?P<open>{_NAMES}>|think[\]▷]|\|begin_of_thought\|>|\|channel\|>analysis)"
+    rf"|/{_NAMES}>|/think[\]▷]|\|end_of_thought\|>|\|channel\|>final<\|message\|>)",
     re.IGNORECASE,
 )
 _NOT_TEXT = re.compile(  # end tokens, and a terminal's colour codes
-    r"<\|(?:im_end|end|return|eot_id|endoftext)\|>|</s>|<end_of_\w{4,9}>|\x1b\[[\d;]{0,20}m"
+    r"[<\x1b](?:\|(?:im_end|end|return|eot_id|endoftext)\|>|/s>|end_of_\w{4,9}>|\[[\d;]{0,20}m)"
 )
 
 

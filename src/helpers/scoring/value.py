@@ -1,168 +1,217 @@
 """Reading a mathematical answer out of a box or a sentence."""
 
 import re
+from collections.abc import Callable
+from typing import NamedTuple
 
-from helpers.scoring.commitments import Commitment
-from helpers.scoring.maths.number_words import in_digits
-from helpers.scoring.reading import HEDGE, Found, Reading, first_sentence, lines, sentences
-from helpers.scoring.wording import DECLINES, DOUBT, NEGATES, half_width, pattern
+from helpers.scoring.maths import equivalent
+from helpers.scoring.maths.number_words import IN_WORDS, in_digits
+from helpers.scoring.maths.units import MEASURE, SCALE
+from helpers.scoring.question import numbers, stems
+from helpers.scoring.reading import HEDGE, Reader, Reading, first_sentence
+from helpers.scoring.wording import DECLINES, DOUBT, DOUBTS, SO, half_width, pattern
 
-_SPAN = re.compile(
-    r"\$\$(.+?)\$\$|(?<!\\)\$(?!\d+(?:\.\d+)? (?:[a-z]{2,} ))(.+?)(?<!\\)\$|\\\((.+?)\\\)"
-    r"|\\\[(.+?)\\\]"
+_SPAN = r"\$\$.+?\$\$|(?<!\\)\$(?!\d[\d,.]*[,.]? [a-z]{2,} )[^$]+(?<!\\)\$(?!\d)|\\\(.+?\\\)|\\\[.+?\\\]"
+_FUNCTION = r"(?:sqrt|pi|sin|cos|tan|log|ln)(?![a-z])"
+_TERM = (
+    rf"(?:{_SPAN}|\\[a-zA-Z]+(?: ?\{{[a-z ~]+\}})?|\\[ ,;!] ?|(?<=\d)(?!st|nd|rd|th)[a-z]{{2,3}}\b|{_FUNCTION}|\d+(?:[.,:]\d+)*|\.\d+|[-−](?=\S)(?![a-z]{{2}})"
+    r"|[A-Za-z](?<![A-Za-z'’].)(?![A-Za-z'’])|\([-\d., ]+\)|[()\[\]{}^_\\π√∞%°²³¼-¾$€£¥₹±])++"
 )
-_NUMBER = re.compile(r"(?<![\w.])-?\d+(?:,\d{3})*(?:\.\d+)?(?:/\d+)?(?: ?%|°)?", re.ASCII)
+_MATHS = rf"{_TERM}(?:(?: ?[-+*/=≈×÷·−<>≤≥] ?| x | (?=\d+/\d|{_FUNCTION}|[\\π√¼-¾])){_TERM})*+"
+_UNIT = (
+    rf"(?: ?(?:{SCALE}|squared|cubed|factorial|and a half|[ap]\.?m|[AP]M|o'clock)\b)*"
+    rf"(?:[ -]?{MEASURE}(?:\^?[23²³]| ?/ ?[a-z]+| per [a-z]+| squared| below zero"
+    rf"|(?: and)? \d+ (?:minutes?|seconds?|inch(?:es)?|cents?))?(?![A-Za-z'])|[\u4e00-\u9fff]{{1,4}})?"
+)
+_MENTION = re.compile(
+    rf"(?:(?<![A-Za-z])(?i:(?:negative |minus )?{IN_WORDS})|(?:negative |square root of )?(?:"
+    rf"(?<=are ){_MATHS}(?:(?:,? and |, ){_MATHS})+(?=\.?$)|(?<![A-Za-z]){_MATHS})){_UNIT}"
+)
 _HAS_VALUE = pattern(
-    r"[\dπ√∞½⅓⅔¼¾]|\\[a-z]|\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven"
-    r"|twelve|\w+teen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety|pi)\b"
+    rf"[\dπ√∞¼-¾]|\\(?!text|math|angle|triangle|overline)[a-z]|\b(?:pi\b|{IN_WORDS})"
+)
+_PROSE = re.compile(
+    rf"{_SPAN}|\\\w+(?: ?\{{[^{{}}]*\}})?|{_FUNCTION}|\d[a-z]+|\b(?:and|or|[mcdk]m)\b|([a-z]{{2,}}|[一-鿿]{{2}})"
 )
 _OR = pattern(r"(?<![a-z])or(?![a-z])|\\lor|或者?|还是")
-_RESTATES = pattern(
-    r"[,(]? ?(?:or,? )?\b(?:equivalently|approximately|approx\.|about|roughly|i\.e\."
-    r"|that is)(?![a-z])"
+_PAUSE = pattern(
+    r"[,(]? ?(?:or,? )?\b(?:equivalently|approximately|approx\.|about|roughly|i\.e\.|that is)(?![a-z])"
+    r"|[,;] ?(?!or\b|and \W?\d|sqrt|pi\b)[a-z]{2,} |\s(?:because|since|which|when|if)\s|\s\((?!or)[a-z]{2,}\b"
+    r"|\s[-–—]\s?[a-z]{3}|,? ?(?:因为|即)"
 )
-_REASON = pattern(
-    r"[,;] ?(?:because|since|as|which|so|where|not|but|and (?:this|that|it|the)"
-    r"|[a-z]{3,} [a-z]{2,} )|\s(?:because|since|which|when|if)\s|\s\((?:[a-z]{2,}\b)"
-    r"|\s[–—]\s?[a-z]{2}|,? ?(?:因为|即)"
+_ROUGHLY = r"(?:(?:approximately|about|roughly|exactly|around|equal to|\w+ly|just|still|now|大?约为?|≈) ?)*"
+_HEDGES = pattern(
+    rf"(?<![a-z])(?:{DOUBT}|also be|between) \W?\d|\d ?(?:to|–) \$?\d+(?: \w+)?\W*$|可能"
 )
-_APPROXIMATELY = pattern(
-    r"^(?:(?:approximately|about|roughly|exactly|around|equal to|probably|just|大?约为?|≈"
-    r"|\\approx) ?)+"
+# What comes before a number, or after it, tells its part in the sentence.
+_NO_ANSWER = pattern(
+    r"(?:\b(?:not(?: be| equal(?: to)?| exactly)?|n['’]t(?: be)?|never|rather than|instead of|step"
+    r"|figure|image|table|case|question|equation)|≠|不是|不等于|(?:is|are|be) (?:more|less|greater) than) ?$"
 )
-_EQUALS = pattern(r"\b(?:is|are|be|equals|equal to|get|gives|measures|of)\b:?|为|是|等于")
-_DOUBTFUL = pattern(
-    rf"(?<![a-z]){DOUBT}(?![a-z])|\b(?:if|between|at least|at most|more than|less than)\b"
+_SUBORDINATE = pattern(
+    r"\b(?:since|because|if|when|after|given|assuming|as(?! much| many)|which|that (?:is|are|ha))\b[^,]*$"
+    r"|\b(?:out of|than|per|every|each|of the|below|above) $"
 )
-_CONCLUDES = pattern(
-    r"\W*(?:therefore|thus|hence|so|in total|altogether|finally|所以|因此|综上|故)"
+_LEADS_ON = pattern(
+    rf"(?![^=≈]*: (?:at )?\w [=≈])[^,;(]*?[=≈]|.*(?:(?:,| and) {SO}(?! that)|\btotal of|\bwhich (?:is|means|gives)).*\d"
 )
+_PREDICATE = pattern(
+    rf"(?:\b(?:is|are|was|be|equals?|gets?|gives|total of)|[=≈:为是]|等于) ?{_ROUGHLY}$"
+)
+_BOUNDS = ("than", "below", "above", "under", "over", "after", "for", "in", "within")
+_NONE = pattern(r"(?:there (?:is|are) no|none|no \w+s)\b")
 
 
-class ValueReader:
-    takes_any_words = False
+class _Mention(NamedTuple):
+    value: str
+    before: str
+    after: str
+    number: str  # in digits, where it has only one
+    echo: tuple[str, str, str]  # the same, between the words on either side
 
-    def committed(self, commitment: Commitment, text: str) -> Reading:
-        if commitment.sort == "suffix":
-            return (
-                commitment.text.strip("$* ")
-                if _NUMBER.fullmatch(commitment.text.strip("$* "))
-                else None
-            )
-        if commitment.sort in ("box", "json", "tag") and not _is_sentence(commitment.text):
-            return HEDGE if _offers_two(commitment.text) else commitment.text or None
-        reading = self._opening(commitment.text)
-        if reading is None and commitment.sort not in ("prose", "revision"):
-            sentence = first_sentence(commitment.text)
-            return (
-                self._in_sentence(sentence)
-                or (sentence.strip("*. ") if len(sentence.split()) <= 4 else None)
-                or None
-            )
-        return reading
 
-    def unmarked(self, text: str) -> Found | None:
-        found = lines(text)
-        if not found or len(found[-1].text) > 2000:
+class ValueReader(Reader):
+    shows_working = True
+
+    def whole(self, words: str) -> str | None:
+        words = _unadorned(words).rstrip(".。!")
+        if len(words) > 200 or _offers_two(words):
             return None
-        for line in (found[-1], found[0]):
-            is_step = (
-                len(found) > 1 and line is found[0] and re.search(r"=|^\W*\d+[.)] ", line.text)
-            )
-            if len(line.text) < 200 and not _is_sentence(line.text) and not is_step:
-                reading = self._opening(line.text) or (
-                    line.text.strip("*. ") if len(found) == 1 else None
-                )
-                if reading and isinstance(reading, str) and not DECLINES.search(line.text):
-                    return Found(reading, line.span)
-        closing = [*sentences(found[-1])][-1]
-        if DECLINES.search(closing.text) or closing.text.endswith(("?", "？", ":")):
-            return None
-        is_alone = len(found) == 1 and closing.span[0] == found[0].span[0]
-        value = self._in_sentence(
-            closing.text, stated_only=not (is_alone or _CONCLUDES.match(closing.text))
+        if len(words.split()) == 1 and words.isalpha():
+            return words if len(words) == 1 or in_digits(words) != words else None
+        is_maths = not any(_PROSE.findall(words)) and re.search(r"[\dπ√∞¼-¾\\=+^]", words)
+        if is_maths or (_MENTION.fullmatch(words) and _HAS_VALUE.search(words)):
+            return words
+        is_labelled = re.fullmatch(
+            rf"(?i)(?:\$?[\d.,]+|{IN_WORDS})(?: [a-z]+){{1,2}}", words
+        )  # "72 tins"
+        return (
+            value
+            if is_labelled and isinstance(value := self.stated(words, firm=False), str)
+            else None
         )
-        return Found(value, closing.span) if value else None
 
-    def _opening(self, words: str) -> Reading:
-        """The value with which `words` begin, with its unit."""
-        words = first_sentence(half_width(words)).replace("**", "").replace("`", "").strip()
-        if DECLINES.search(words) and not _HAS_VALUE.search(words[:12]):
-            return HEDGE
-        if re.match(rf"(?i){DOUBT}\b|between\b", words):
-            return HEDGE
-        words = _APPROXIMATELY.sub("", words)
-        if restated := _RESTATES.search(words):
-            words = words[: restated.start()]
-        if _offers_two(_REASON.split(words)[0]) or re.search(
-            rf"(?i)\b(?:but|though|or)\b.{{0,12}}(?:{DOUBT}|also be) \W?\d", words
-        ):
-            return HEDGE
-        words = _REASON.split(words)[0].rstrip(" .。,;!")
-        words = words if "=" in words else _OR.split(words)[0].rstrip() or words  # "1/2 or 0.5"
-        span = _SPAN.match(words)
-        is_value = (
-            span
-            or _HAS_VALUE.match(words.lstrip("-−+±([{$€£¥. "))
-            or in_digits(words) != words
-            or re.match(
-                r"-?\(?[A-Za-z]{1,2} ?[-+=^_/*(<>≤≥]|[A-Za-z]$|(?:sqrt|sin|cos|tan|ln|log)\b", words
-            )
-        )
-        return words if is_value else None
-
-    def _in_sentence(self, sentence: str, *, stated_only: bool = False) -> str | None:
-        """The value that a sentence states: after its last "is", or its only one."""
-        sentence = half_width(sentence)
-        if NEGATES.search(sentence) or _DOUBTFUL.search(sentence) or _offers_two(sentence):
-            return None
-        if len(bold := re.findall(r"\*\*(.+?)\*\*", sentence)) == 1 and isinstance(
-            value := self._opening(bold[0]), str
-        ):
+    def enclosed(self, words: str) -> Reading:
+        if sum(map(bool, _PROSE.findall(words))) > 1 and (value := self.stated(words, firm=True)):
             return value
-        for verb in reversed([verb for verb in _EQUALS.finditer(sentence) if verb[0] != "of"][-2:]):
-            if isinstance(value := self._opening(sentence[verb.end() :]), str):
-                return value
-        spans = ["".join(groups) for groups in _SPAN.findall(sentence)]
-        if spans and "=" in spans[-1] and not _NUMBER.search(sentence.rpartition(spans[-1])[2]):
-            return spans[-1]
+        return HEDGE if _offers_two(words) else words or None
+
+    def opening(self, words: str, *, firm: bool) -> Reading:
+        """A sentence after "Answer:" may be the first of the working, and is left to weak rules."""
+        sentence = _unadorned(first_sentence(words))
+        if DOUBTS.match(sentence) or _HEDGES.search(sentence):
+            return HEDGE
+        head = _PAUSE.split(re.sub(f"(?i)^{_ROUGHLY}", "", sentence))[0].rstrip(" .。,;!")
+        if _offers_two(head):
+            return HEDGE
+        head = head if "=" in head else _OR.split(head)[0].rstrip(" (,") or head  # "1/2 or 0.5"
         if (
-            not spans
-            and "=" in sentence
-            and isinstance(value := self._opening(sentence.rpartition("=")[2]), str)
+            (value := self.whole(head))
+            or (not _HAS_VALUE.search(sentence[:12])
+            and DECLINES.search(sentence))
         ):
-            return value
-        values = [span for span in spans if _HAS_VALUE.search(span)] + _NUMBER.findall(
-            _SPAN.sub(" ", sentence)
-        )
-        if len(values) != 1 or stated_only:
+            return value or HEDGE
+        if (opens := _MENTION.match(head)) and _HAS_VALUE.search(opens[0]):
+            is_working = firm and len(words) > len(sentence) + 4 and "=" in words
+            return (
+                None if is_working else self.stated(head, firm=True) or (None if firm else opens[0])
+            )
+        is_words = firm and len(sentence.split()) <= 4 and not re.search(r"[\d:]", sentence)
+        return sentence.rstrip(".") or None if is_words else None
+
+    def stated(self, sentence: str, *, firm: bool) -> Reading:
+        """Each test narrows the numbers down, unless it would leave none. One must remain."""
+        bold = " ".join(re.findall(r"\*\*(.+?)\*\*", sentence))
+        sentence, question = _unadorned(sentence), self.question
+        if sentence[:3] == "If " and not re.search(r"(?i)\b(?:if|suppos|assum)", question.text):
             return None
-        # With the words after it, which may be its unit.
-        whole = None if spans else self._opening(sentence[sentence.index(values[0]) :])
-        return whole if isinstance(whole, str) else values[0]
+        if not (live := self._mentions(sentence[:1000])):
+            return "0" if _NONE.match(sentence) and "how many" in question.ask else None
+        if _HEDGES.search(sentence) or _offers_two(_PAUSE.split(sentence)[0], near=True):
+            return HEDGE if firm else None
+        if not firm and all(mention.echo in question.numbers for mention in live):
+            return None  # a fact of the question, repeated
+        tests: list[Callable[[_Mention], object]] = [
+            lambda m: not _echoes(m, numbers(question.ask)),
+            lambda m: not _LEADS_ON.match(m.after) or m.before.count("(") > m.before.count(")"),
+            lambda m: not _SUBORDINATE.search(m.before),
+            lambda m: m.number and m.number in bold.replace(",", ""),
+            lambda m: not _echoes(m, question.numbers),
+            self._has_asked_unit,
+            lambda m: all(number != m.number for _, number, _ in question.numbers),
+            lambda m: m.before.count("(") <= m.before.count(")") and not m.before.endswith(" or "),
+            lambda m: not re.search(r"(?:is|are) \S*\d.*(?::|including|namely)", m.before),
+            lambda m: re.search(r"[\d\\]", m.value) and not re.match("st|nd|rd|th", m.after),
+            lambda m: (
+                _PREDICATE.search(m.before[-40:])
+                and not re.match(r"[ a-z]*(?:,| and) \W?\d", m.after)
+            ),
+        ]
+        for test in tests:
+            if len({mention.value for mention in live}) > 1:
+                live = list(filter(test, live)) or live
+        return live[-1].value if len({m.number or m.value for m in live}) == 1 else None
+
+    def _mentions(self, sentence: str) -> list[_Mention]:
+        """The values in a sentence, but for labels, those denied, and the question's own bounds."""
+        mentions = []
+        for found in _MENTION.finditer(sentence) if _HAS_VALUE.search(sentence) else ():
+            value, before, after = found[0], sentence[: found.start()], sentence[found.end() :]
+            if not _HAS_VALUE.search(value):
+                continue
+            if value[0] == "(" and value.count("(") > value.count(")"):
+                value, before = value[1:], before + "("
+            value = (
+                value[:-1] if value.count(")") > value.count("(") and value[-1] == ")" else value
+            )
+            if "=" in value and re.match(r"\W*\d", value):
+                before, _, value = (part.lstrip() for part in (before + value).rpartition("="))
+                before += "= "
+            inside = numbers(value)
+            number = inside[0][1] if len(inside) == 1 else ""
+            last = "".join(before.lower().split()[-1:])
+            echo = (last, number, numbers(value + after[:20])[0][2] if number else "")
+            is_bound = last in _BOUNDS and any(echo[:2] == n[:2] for n in self.question.numbers)
+            is_pronoun = value.lower() == "one" and last not in (
+                "",
+                "is",
+                "only",
+                "just",
+                "exactly",
+            )
+            is_pronoun = is_pronoun and not stems(after[:12]) & stems(self.question.unit)
+            is_term = re.match(r" ?[+*×^]| [-/]$", after) and "=" not in after
+            if not (is_bound or is_pronoun or is_term or _NO_ANSWER.search(before[-30:])):
+                mentions.append(_Mention(value, before, after, number, echo))
+        return mentions
+
+    def _has_asked_unit(self, mention: _Mention) -> bool:
+        ask, unit = self.question.ask, self.question.unit
+        if re.search(r"percent", ask):
+            return "%" in mention.value or "percent" in mention.value
+        if re.search(r"dollars|money|cost|price|\bpa(?:y|id)|spen[dt]|earn", unit or ask):
+            return bool(re.search(r"[$€£]\d[^$]*$|dollar", mention.value))
+        return bool(stems(unit) & stems(" ".join([mention.value, *mention.after.split()[:2]])))
 
 
-def _is_sentence(text: str) -> bool:
-    """Whether it opens with words, or goes on in them, where a value would be."""
-    words = re.findall(r"(?<![\\\w{])[A-Za-z]{2,}(?= |$)|[\u4e00-\u9fff]{2}", _SPAN.sub("", text))
-    return len(words) > 3 or bool(
-        re.match(
-            r"\W*(?:(?!sqrt|sin|cos|tan|log)[A-Za-z]{3,}|It|So) .*\d|[\u4e00-\u9fff]+.*\d", text
-        )
-    )
+def _echoes(mention: _Mention, given: list[tuple[str, str, str]]) -> bool:
+    before, number, after = mention.echo
+    return any(n == number and (a == before != "" or b == after != "") for a, n, b in given)
 
 
-def _offers_two(text: str) -> bool:
-    """ "3 or 4". "x = 3 or x = 4" is no hedge: it lists the solutions of an equation."""
-    sides = _OR.split(text)
-    if len(sides) < 2 or not all(_HAS_VALUE.search(side) for side in sides):
+def _unadorned(text: str) -> str:
+    """Without bold, and without GSM8K's calculator notes."""
+    text = half_width(text).replace("\\approx", "≈").replace("\\times", "×")
+    return re.sub(r"\*\*(?<![\d)]\*\*(?=\d))|`|<<[^<>]*>>", "", text).strip()
+
+
+def _offers_two(text: str, *, near: bool = False) -> bool:
+    """ "3 or 4", but neither "1/2 or 0.5" nor the solutions "x = 3 or x = 4"."""
+    sides = [re.sub(r"\\text\{ ?$|^ ?\}", "", side).strip(" ,(.") for side in _OR.split(text)]
+    if near and len(sides) > 1:  # in a sentence, only the values that touch the "or"
+        ends = re.search(r"\S*\d\S*(?: \w+)?$", sides[0]), re.match(r"\S*\d\S*(?: \w+)?", sides[1])
+        sides = [end[0] if end else "" for end in ends]
+    if len(sides) < 2 or not all(map(_HAS_VALUE.search, sides)):
         return False
-    return not all(re.search(r"[=<>≤≥]|\\[lg]e", side) for side in sides) and not _same_value(sides)
-
-
-def _same_value(sides: list[str]) -> bool:
-    """ "1/2 or 0.5" says one thing twice."""
-    from helpers.scoring.maths import equivalent
-
-    first, *others = (re.sub(r"\\text\{ ?$|^ ?\}", "", side).strip(" ,(") for side in sides)
-    return all(equivalent(other, first) for other in others)
+    are_solutions = all(re.search(r"[=<>≤≥]|\\[lg]e", side) for side in sides)
+    return not are_solutions and not all(equivalent(side, sides[0]) for side in sides[1:])

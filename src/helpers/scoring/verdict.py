@@ -5,12 +5,18 @@ from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
 from helpers.records import LETTERS, Item, Reply
+from helpers.scoring.answer_keys import final_value, is_value, letters_in, options_of
 from helpers.scoring.choice import ChoiceReader
-from helpers.scoring.commitments import commitments
+from helpers.scoring.cues import candidates
 from helpers.scoring.extraction import extract
+from helpers.scoring.matching import alternatives, lenient_match, naive_match, same_phrase
 from helpers.scoring.maths import equivalent
-from helpers.scoring.phrase import PhraseReader, lenient_match, naive_match
+from helpers.scoring.maths.algebra import ONE_REPLY
+from helpers.scoring.maths.units import MEASURE, SCALE
+from helpers.scoring.phrase import PhraseReader
+from helpers.scoring.question import Question
 from helpers.scoring.reading import Found, Reader
+from helpers.scoring.rules import EXPLICIT
 from helpers.scoring.thinking import visible_part
 from helpers.scoring.value import ValueReader
 from helpers.scoring.wording import DECLINES
@@ -19,8 +25,10 @@ Status = Literal["correct", "wrong", "unparsed", "truncated", "refused", "error"
 STATUSES: tuple[Status, ...] = get_args(Status)
 
 _SHORT = 200
-_LETTER_ALONE = re.compile(r"\**(?:[A-J]|\([A-J]\))\**\.?")
+_LETTER_ALONE = re.compile(r"\**(?:[A-Z]|\([A-Z]\))\**\.?")
+_PLACE = {letter: place for place, letter in enumerate(LETTERS)}
 _CUT = {"length", "max_tokens", "max_output_tokens", "model_length"}
+_extract_once = lru_cache(maxsize=1 << 15)(extract)
 _REFUSED = {"refusal", "content_filter", "safety"}
 
 
@@ -37,8 +45,11 @@ class Verdict(NamedTuple):
 def score_reply(item: Item, reply: Reply) -> Verdict:
     if reply.error:
         return Verdict("error")
-    if found := find_answer(item, reply):
+    if found := _remembered(item, reply):
         return compare(item, reply, found)
+    with ONE_REPLY:
+        if found := find_answer(item, reply):
+            return compare(item, reply, found)
     finish = reply.finish_reason.lower()
     text, still_thinking = visible_part(reply.response)
     if finish in _CUT or still_thinking:
@@ -47,72 +58,117 @@ def score_reply(item: Item, reply: Reply) -> Verdict:
 
 
 def find_answer(item: Item, reply: Reply) -> Found | None:
-    """The first step: what was answered. It never looks at the key."""
-    options, is_whole = reply.options or item.options, reply.finish_reason.lower() not in _CUT
-    if options and is_whole and len(reply.response) < _SHORT:
-        found = _lone_letter(reply.response)
-        if found and LETTERS.index(found.answer) < len(options):
+    """The first step: what was answered. The key says what kind of answer is wanted, never which."""
+    text, was_cut = visible_part(reply.response).text, reply.finish_reason.lower() in _CUT
+    question = item.question or item.transcript
+    read = _extract_once if len(text) < _SHORT else extract
+    if options := options_of(item, reply):
+        several = "+" in item.answer or bool(item.extras.get("several"))
+        reader = _choices(options, question, reply.numbered or item.numbered, several)
+        found = read(text, reader, was_cut=was_cut)
+        if found or reply.options or item.options:
             return found
-    reader = _reader(item.kind, options, reply.numbered or item.numbered)
-    return extract(visible_part(reply.response).text, reader, was_cut=not is_whole)
+    return read(text, _open_reader(is_value(item), question), was_cut=was_cut)
 
 
 def compare(item: Item, reply: Reply, found: Found) -> Verdict:
     """The second step: whether that is the key."""
-    key, chosen = reply.answer or item.answer, ""
-    if options := reply.options or item.options:
-        if found.answer not in tuple(LETTERS):  # a value that no option has
-            return Verdict("wrong", found.answer, span=found.span)
-        shown = options[LETTERS.index(found.answer)]
-        # Two options with the same text are the same answer.
-        right: bool | None = any(options[LETTERS.index(k)] == shown for k in key.split("/"))
+    key, answer, chosen = reply.answer or item.answer, found.answer, ""
+    options = options_of(item, reply)
+    right: bool | None
+    lenient, is_exact = False, True
+    if _PLACE.get(answer, len(options)) < len(options):
+        shown = options[_PLACE[answer]]
+        right = answer == key or _is_keyed(shown, key, options)
         if options == item.options:
-            chosen = found.answer
+            chosen = answer
         elif shown in item.options:
             chosen = LETTERS[item.options.index(shown)]
-    elif item.kind == "math":
-        right = equivalent(found.answer, key)
+    elif options and (letters := letters_in(key)):  # several options, or a value that none has
+        right = answer in letters.split("/")
+    elif is_value(item):
+        keys = (final_value(key), *item.extras.get("other_keys", ()))
+        verdicts = [_same_value(answer, one, item.question) for one in keys]
+        right = any(verdicts) or verdicts[0]
     else:
-        right = naive_match(found.answer, key, verbatim=found.verbatim)
-    lenient = bool(right) or (
-        not options
-        and item.kind != "math"
-        and any(lenient_match(found.answer, k) for k in accepted(item))
-    )
+        forms = [*alternatives(key), *item.extras.get("other_keys", ())]
+        right = any(same_phrase(answer, form) for form in forms) or _same_label(answer, key)
+        lenient = right or any(lenient_match(answer, k) for k in accepted(item))
+        # After a cue, a full stop ends the reply's own sentence and is no part of the answer.
+        said = reply.response[slice(*found.span)] if found.rule == "bare" else answer
+        is_whole = found.verbatim or found.rule == "bare"
+        is_exact = right and any(naive_match(said, form, verbatim=is_whole) for form in forms)
     status: Status = "unparsed" if right is None else "correct" if right else "wrong"
-    return Verdict(status, found.answer, chosen, lenient, found.span)
+    strict = bool(right and is_exact) and found.rule in EXPLICIT
+    return Verdict(status, answer, chosen, bool(right or lenient), found.span, found.rule, strict)
 
 
 def accepted(item: Item) -> list[str]:
     """The key, and any answers that the benchmark's authors would also let pass."""
-    return [item.answer, *item.extras.get("also_accept", ())]
+    return [item.answer, *item.extras.get("other_keys", ()), *item.extras.get("also_accept", ())]
 
 
 def is_right(item: Item, reply: Reply) -> bool:
     return score_reply(item, reply).status == "correct"
 
 
-@lru_cache(maxsize=1 << 16)
-def _lone_letter(response: str) -> Found | None:
-    """A reply whose only commitment is a closing letter reads the same whatever the options say.
+def _is_keyed(shown: str, key: str, options: tuple[str, ...]) -> bool:
+    """Two options with the same text are the same answer."""
+    if _PLACE.get(key, len(options)) < len(options):
+        return options[_PLACE[key]] == shown
+    if letters := letters_in(key):
+        places = [_PLACE.get(letter, len(options)) for letter in letters.split("/")]
+        return any(options[place] == shown for place in places if place < len(options))
+    keyed = ChoiceReader(options).whole(key)  # the key is an option's text
+    return options[_PLACE[keyed]] == shown if keyed else bool(equivalent(shown, key))
 
-    Short replies are mostly of this kind and repeat a great deal, so each is read once.
-    """
-    text = visible_part(response).text
-    made = [commitment.text for commitment in commitments(text)]
-    said = made[0] if made else text
-    if (
-        len(made) > 1
-        or not _LETTER_ALONE.fullmatch(said.strip())
-        or not text.rstrip().endswith(said.strip())
-    ):
+
+def _same_value(answer: str, key: str, question: str) -> bool | None:
+    """A bare key is in the unit that the question names: "2 hours" is right for 120 minutes."""
+    right = equivalent(answer, key)
+    if right is False and key[-1:].isdigit() and answer[-1:].isalpha():
+        unit = re.match(rf"(?:{MEASURE}|{SCALE})\b", Question(question).unit)
+        return bool(unit) and equivalent(answer, f"{key} {re.sub('(?<=[nd])s$', '', unit[0])}")
+    return right
+
+
+def _same_label(answer: str, key: str) -> bool:
+    """ "B" and "(B) Paris" both answer "(B)", where the options are in no text that we have."""
+    label = len(key) < 5 and re.match(r"(?:[Oo]ption )?\(?([A-Z])(?:[).]|$)(?!.*\b[A-Z]\b)", answer)
+    return bool(label and label[1] == letters_in(key))
+
+
+def _remembered(item: Item, reply: Reply) -> Found | None:
+    """Short replies to a choice are mostly a lone letter and repeat a great deal."""
+    options = reply.options or item.options
+    if not options or len(reply.response) >= _SHORT:
         return None
-    found = extract(text, _reader("choice", tuple(f"\0{letter}" for letter in LETTERS), False))
-    return found if found and found.span[1] >= len(text.rstrip()) else None
+    found = _lone_letter(reply.response, reply.finish_reason)
+    return found if found and _PLACE[found.answer] < len(options) else None
+
+
+@lru_cache(maxsize=1 << 16)
+def _lone_letter(response: str, finish_reason: str) -> Found | None:
+    """A reply whose only candidate is a closing letter reads the same whatever the item says."""
+    text = visible_part(response).text.rstrip()
+    if not text.rstrip("*).")[-1:].isupper():
+        return None
+    made = [
+        candidate.text.strip() for candidate in candidates(text, text.replace("İ", "I").lower())
+    ]
+    said = made[0] if made else text.strip()
+    if made[1:] or not _LETTER_ALONE.fullmatch(said) or not text.endswith(said):
+        return None
+    blank = _choices(tuple(f"\0{letter}" for letter in LETTERS), "", False, False)
+    found = extract(text, blank, was_cut=finish_reason.lower() in _CUT)
+    return found if found and found.span[1] >= len(text) else None
 
 
 @lru_cache(maxsize=1 << 14)
-def _reader(kind: str, options: tuple[str, ...], numbered: bool) -> Reader:
-    if options:
-        return ChoiceReader(options, numbered=numbered)
-    return ValueReader() if kind == "math" else PhraseReader()
+def _choices(options: tuple[str, ...], question: str, numbered: bool, several: bool) -> Reader:
+    return ChoiceReader(options, question, numbered=numbered, several=several)
+
+
+@lru_cache(maxsize=1 << 14)
+def _open_reader(wants_value: bool, question: str) -> Reader:
+    return ValueReader(question) if wants_value else PhraseReader(question)

@@ -1,5 +1,6 @@
-"""Words by which a reply declines, doubts or takes back, and the markup around an answer."""
+"""Words by which a reply declines, doubts or denies, and the markup around an answer."""
 
+import json
 import re
 import unicodedata
 
@@ -32,27 +33,33 @@ OFFERS_ANOTHER = pattern(
     r"[\s$*_)\]}”\"'.,;(，。（\\]{0,12}(?:or(?![a-z])|alternatively|或|还是|也可能)"
     r"(?!,? (?:equivalently|approximately|about|roughly|in other words|simply|rather|more))"
 )
-TAKES_BACK = pattern(
-    r"\b(?:wait|no|actually|hmm|sorry|but)\b[^.\n]{0,20}\b(?:that|this)(?:['’]s| is| was"
-    r"| can['’]t be| cannot be) (?:wrong|incorrect|not (?:right|correct)|a mistake)"
-    r"|\bscratch that|\bi (?:retract|withdraw|take (?:that|it) back)|\b(?:actually"
-    r"|on second thoughts?|on reflection)\W{1,3}i (?:can ?not|can['’]t|don['’]t know"
-    r"|am not sure)|等等[，,\s]{0,2}不对|我收回"
+DOUBTFUL = pattern(rf"\b(?:{DOUBT}|could|might|may|whether|also|tempting|first guess)\b")
+ASIDE = (  # words that add nothing to "the answer is"
+    r"(?:therefore|thus|then|hence|indeed|of course|in fact|after all|(?:no|without|beyond)(?: an?y?)? "
+    r"(?:doubt|question)|in my (?:opinion|view)|i (?:think|believe)|(?:most |almost |quite |very )?"
+    r"(?:like|actual|clear|definite|probab|simp|obvious|evident|certain|sure|plain|undoubted|real"
+    r"|unquestionab|natural|apparent|presumab|precise|absolute|ultimate|necessari|unmistakab)ly)"
+)
+SO = r"(?:\b(?:so|thus|therefore|hence|consequently)\b|所以|因此|综上|故)"
+YES_OR_NO = (
+    r"""[*"“'(]{0,3}(yes|no|true|false)[*"”')]{0,3}(?=$|[.,;:!]| [-–—(]|—| because| since)"""
 )
 NEGATES = pattern(
     r"\b(?:not|never|neither|nor|cannot|wrong|incorrect|false|except|rules? out|ruled out"
     r"|eliminat\w+|fails?|contradicts?)\b|n['’]t\b|不|错|排除|并非|矛盾"
 )
 
-_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
-    0x3000: 32,
-    0xA0: 32,
-    0x202F: 32,
-}
-_FULL_WIDTH |= {0x200B: None, 0xFEFF: None}  # type: ignore[dict-item]
+_FULL_WIDTH: dict[int, int | None] = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_FULL_WIDTH |= {0x3000: 32, 0xA0: 32, 0x202F: 32, 0x200B: None, 0xFEFF: None}
 _WRAPPER = re.compile(r"\\(?:boxed|fbox|text(?:bf|it|rm)?|math(?:rm|bf|it|sf)|mbox)\s*\{([^{}]*)\}")
-_MARKUP = re.compile(r"\*+|`+|__|\$+|\\[()\[\]]|</?(?:b|i|em|strong)>")
+_MARKUP = re.compile(r"\*|`|__|\$|\\[()\[\]]|</?(?:b|i|em|strong)>")
 _SPACING = re.compile(r"\\[ ,;:!]|\\q?quad|~")
+# JSON reads the "\f" of an unescaped \frac as a form feed.
+_SWALLOWED = re.compile(r"\x08(?=oxed|egin)|\x0c(?=rac)|\t(?=ext|imes|heta|an|frac)|\r(?=ight)")
+
+
+def restore_commands(text: str) -> str:
+    return _SWALLOWED.sub(lambda control: json.dumps(control[0])[1:-1], text)
 
 
 def half_width(text: str) -> str:
@@ -63,6 +70,7 @@ def half_width(text: str) -> str:
 def without_markup(text: str) -> str:
     """Plain words from Markdown or LaTeX."""
     if "\\" in text:
+        text = re.sub(r"(?<=[A-Z])\\\(", " ", text)
         for _ in range(3):
             text = _WRAPPER.sub(r"\1", text)
         text = _SPACING.sub(" ", text)

@@ -6,11 +6,12 @@ import queue
 import subprocess
 import sys
 import threading
+import time
 from typing import IO, Any
 
 from helpers.errors import UserError
 
-SECONDS = 5.0
+SECONDS = 3.0  # for all that one reply asks; starting the process takes up to 3 more
 _START_SECONDS = 300.0
 
 
@@ -18,22 +19,46 @@ class TimedOut(Exception):
     pass
 
 
+class _Allowance(threading.local):
+    """Within `with ONE_REPLY`, all requests share one limit."""
+
+    left: float | None = None
+
+    def __enter__(self) -> None:
+        self.left = SECONDS
+
+    def __exit__(self, *_: object) -> None:
+        self.left = None
+
+
+ONE_REPLY = _Allowance()
+
+
 class _Worker:
     def __init__(self) -> None:
         self._process: subprocess.Popen[str] | None = None
         self._lock = threading.Lock()
+        self._too_slow: set[tuple[str, ...]] = set()
         atexit.register(self._stop)
 
     def ask(self, *request: str) -> Any:
+        left = SECONDS if ONE_REPLY.left is None else ONE_REPLY.left
+        if left <= 0 or request in self._too_slow:
+            raise TimedOut
         with self._lock:
             process = self._process or self._start()
             assert process.stdin is not None
+            began = time.monotonic()
             try:
                 print(json.dumps(request), file=process.stdin, flush=True)
-                return json.loads(self._answers.get(timeout=SECONDS))
+                return json.loads(self._answers.get(timeout=left))
             except (queue.Empty, OSError, ValueError):
                 self._stop()
+                self._too_slow.update([request] if left > SECONDS / 2 else [])
                 raise TimedOut from None
+            finally:
+                if ONE_REPLY.left is not None:
+                    ONE_REPLY.left = left - (time.monotonic() - began)
 
     def _start(self) -> subprocess.Popen[str]:
         command = [sys.executable, "-P", "-m", "helpers.scoring.maths.algebra_worker"]

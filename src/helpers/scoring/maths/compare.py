@@ -22,6 +22,7 @@ LONGEST = 600
 FAST_PATH = True  # bench/grading.py turns it off, to show that it changes no verdict
 
 _CLOCK = re.compile(r"(\d{1,2}) ?(?:: ?([0-5]\d)|o['’]clock)(?: ?([ap])\.? ?m)?", re.IGNORECASE)
+_WHOLE = re.compile(r"\$?[0-9]+\$?")
 _DECIMAL = re.compile(r"-?(\d+)\.(\d+)")
 _NAME = re.compile(
     r"(?:\\(?:angle|triangle|overline) ?|∠)?\{?(?:[A-Za-z ]+"
@@ -32,23 +33,21 @@ _WORD = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]{4,}|[\u4e00-\u9fff]")
 _TOLERANCE = REAL.mpf(10) ** -40
 
 
-@lru_cache(maxsize=1 << 16)
 def equivalent(answer: str, key: str) -> bool | None:
     """None if it could not be decided in time."""
     if answer == key:
         return True
-    if answer.isascii() and key.isascii() and answer.isdigit() and key.isdigit() and FAST_PATH:
-        return answer.lstrip("0") == key.lstrip("0")
-    if max(len(answer), len(key)) > LONGEST:
-        return False
+    if FAST_PATH and _WHOLE.fullmatch(answer) and _WHOLE.fullmatch(key):
+        return answer.strip("$").lstrip("0") == key.strip("$").lstrip("0")
     try:
-        return _same(normalise(answer), normalise(key))
+        return max(len(answer), len(key)) <= LONGEST and _same(normalise(answer), normalise(key))
     except TimedOut:
         return None
     except RecursionError:
         return False
 
 
+@lru_cache(maxsize=1 << 16)
 def _same(answer: str, key: str) -> bool:
     if not answer or not key:
         return False

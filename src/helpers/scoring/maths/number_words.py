@@ -16,6 +16,7 @@ _FRACTION = re.compile(
     re.IGNORECASE,
 )
 _ENGLISH = re.compile(rf"{_WHOLE}(?!-)", re.IGNORECASE)
+IN_WORDS = re.sub(r"\?P<\w+>", "?:", f"(?:{_FRACTION.pattern}|{_ENGLISH.pattern})")
 
 _HANZI = {glyph: at for at, glyph in enumerate("零一二三四五六七八九")} | {"两": 2}
 _PLACES = {"十": 10, "百": 100, "千": 1000}

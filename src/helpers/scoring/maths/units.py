@@ -1,4 +1,4 @@
-"""Parting a value from its unit, and converting between units."""
+"""Separating a value from its unit, and converting between units."""
 
 import re
 from fractions import Fraction
@@ -7,6 +7,14 @@ from typing import Any
 
 _SYMBOLS = "mm|cm|dm|km|mg|kg|ml|mL|cl|dl|ft|in|yd|mi|lb|oz|hr|ms|ha|Hz|Pa|kJ|kW|kN|sq|cu|am|pm"
 _LETTERS = "mgshlLNJWVK"  # a unit only after a plain number: elsewhere these are variables
+SCALE = "(?:dozen|hundred|thousand|million|billion)s?"
+MEASURE = (  # the units that a sentence or a key is expected to name
+    r"(?:(?:square|cubic|sq\.?) ?)?(?:(?:(?:kilo|centi|milli|deci)?(?:met(?:er|re)|lit(?:er|re)|gram"
+    r"|second|watt|joule)|mile|yard|acre|hectare|pound|ounce|ton|tonne|gallon|quart|pint|cup|minute"
+    r"|hour|day|week|month|year|dollar|cent|euro|degree|radian|newton|volt|amp|ohm|calorie|unit|lb|hr"
+    r"|min|sec)s?|inch(?:es)?|f(?:oo|ee)t|per ?cent|mph|kph|[mcdk]m|[mk]g|m[lL]|ft|yd|oz|k?Hz|k?Pa"
+    r"|k[JWN]|[mgshLNJWVK])"
+)
 _CHINESE = {
     "平方": "square ", "立方": "cubic ", "毫米": "mm", "厘米": "cm", "分米": "dm", "千米": "km",
     "公里": "km", "米": "m", "千克": "kg", "公斤": "kg", "克": "g", "吨": "tonne", "毫升": "ml",

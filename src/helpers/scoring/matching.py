@@ -1,0 +1,77 @@
+"""The rules for matching a phrase with its key."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from rapidfuzz.distance import OSA
+
+from helpers.scoring.wording import half_width
+
+
+def alternatives(key: str) -> list[str]:
+    """The key, and each side of a "/" in it. In "3/4 inch" that is a fraction."""
+    sides = re.split(r"(?<!\d)/|/(?!\d)", key) if "/" in key else []
+    return [form for form in (part.strip() for part in [key, *sides]) if form]
+
+
+def naive_match(answer: str, key: str, *, verbatim: bool = True) -> bool:
+    """The rebus paper's rule: equal once lower-cased and stripped, to any side of a "/".
+
+    Unless `verbatim`, a closing full stop on either side is forgiven.
+    """
+    stops = "" if verbatim else ".。"
+    return any(_folded(answer, stops) == _folded(form, stops) != "" for form in alternatives(key))
+
+
+def same_phrase(answer: str, form: str) -> bool:
+    """The naive match with one form of the key, forgiving a full stop, and "yes" for "true"."""
+    given, wanted = _folded(answer, ".。"), _folded(form, ".。")
+    return given == wanted != "" or {given, wanted} in ({"yes", "true"}, {"no", "false"})
+
+
+def _folded(text: str, stops: str) -> str:
+    return half_width(text).strip().lower().rstrip(stops)
+
+
+def lenient_match(answer: str, key: str) -> bool:
+    """Also forgives punctuation, spacing, accents, articles and small misspellings."""
+    given = _words(answer)
+    for wanted in map(_words, alternatives(key)):
+        if given and "".join(given) == "".join(wanted):
+            return True
+        if (
+            given
+            and len(given) == len(wanted)
+            and sum(map(_slips, given, wanted)) <= 1 + len("".join(wanted)) // 15
+        ):
+            return True
+    return False
+
+
+@lru_cache(maxsize=1 << 14)
+def _words(text: str) -> list[str]:
+    letters = "".join(
+        c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c)
+    )
+    words = re.findall(
+        r"(?<!\w)-?\d+(?:\.\d+)?(?!\w)|[^\W_]+", re.sub(r"['’]", "", letters.replace("&", " and "))
+    )
+    return [word for word in words if word not in ("a", "an", "the")] or words
+
+
+def _slips(given: str, wanted: str) -> float:
+    """Edits between two words. In a short word, a number or a first letter, an edit is no slip."""
+    if given == wanted:
+        return 0
+    is_spelling = given.isascii() and given.isalpha() and wanted.isalpha() and given[0] == wanted[0]
+    is_plural = (
+        given.removesuffix("s") == wanted.removesuffix("s") and min(len(given), len(wanted)) > 2
+    )
+    if (
+        is_spelling
+        and (is_plural or max(len(given), len(wanted)) >= 6)
+        and OSA.distance(given, wanted, score_cutoff=1) == 1
+    ):
+        return 1
+    return float("inf")
