@@ -40,7 +40,8 @@ def describe_prompts(workspace: Workspace) -> list[dict[str, str]]:
 
 def describe_benchmarks(build: Handover, study_path: Path | None) -> dict[str, Any]:
     """For each benchmark: its items, the files that they came from, and each model's replies."""
-    benchmarks, replies, files = build.load("benchmarks.pickle"), _replies(build), defaultdict(list)
+    benchmarks, replies = build.load("benchmarks.pickle"), _replies(build)
+    files: dict[str, list[dict[str, str]]] = defaultdict(list)
     study = load_study(study_path) if study_path else Study()
     entries = [(spec.name, spec.files()) for spec in study.benchmarks]
     entries += [(spec.benchmark, spec.files()) for spec in study.responses]

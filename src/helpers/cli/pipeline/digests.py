@@ -56,7 +56,7 @@ class Digests:
             digest = file_digest(path)
             if time.time_ns() - max(now[:2]) > _SETTLED_NS:
                 self._known[str(path)] = now, digest
-        return digest
+        return str(digest)
 
     def save(self) -> None:
         if self._memory:
