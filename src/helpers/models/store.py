@@ -22,7 +22,8 @@ FORMAT = 1
 _FIELDS = tuple(field.name for field in fields(Completion))
 _DEFAULTS = tuple(field.default for field in fields(Completion))
 _TEXTS = [field.name for field in fields(Completion) if field.type is str]
-_REPEATED = set(_TEXTS) - {"response", "reasoning"}  # one copy of each value is kept
+_TEXT_PLACES = [_FIELDS.index(name) for name in _TEXTS]
+_SHORT = 100  # texts so short mostly repeat, and one copy of each is kept
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -169,10 +170,11 @@ class Store:
         elif key not in self._found:
             if not isinstance(record["response"], str):
                 raise TypeError
-            completion = Completion(*map(record.get, _FIELDS, _DEFAULTS))
-            for name in record.keys() & _REPEATED:
-                setattr(completion, name, sys.intern(record[name]))
-            self._found[key] = completion
+            values = list(map(record.get, _FIELDS, _DEFAULTS))
+            for at in _TEXT_PLACES:
+                if 0 < len(text := values[at]) < _SHORT:
+                    values[at] = sys.intern(text)
+            self._found[key] = Completion(*values)
 
 
 def _lines_of(path: Path) -> list[bytes]:

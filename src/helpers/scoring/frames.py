@@ -7,7 +7,7 @@ import pandas as pd
 
 from helpers.records import Benchmark, Item, Reply
 from helpers.scoring.scorers import SCORERS
-from helpers.scoring.verdict import Verdict, score_reply
+from helpers.scoring.verdict import Verdict, options_of, score_reply
 from helpers.study.garbage import collector_paused
 
 Items = Mapping[tuple[str, str], Item]
@@ -87,7 +87,7 @@ def _rows(items: Items, replies: Iterable[Reply], unread: set[str]) -> Iterator[
             verdict.chosen,
             reply.turn,
             reply.origin,
-            _chance(len(reply.options or item.options), key),
+            _chance(len(options_of(item, reply)), key),
             verdict.rule,
             item.cluster or item.id,
             *[

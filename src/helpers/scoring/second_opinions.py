@@ -40,11 +40,19 @@ class SecondOpinions:
         for model, column in judge_columns(self._study).items():
             phrases = self._rows_for(scores, column, is_phrase)
             ask = partial(self._ask, model, purpose="judge", brief=True)
-            said = judge.judge_scores(phrases, self._items, ask, self._templates)
+            reasoning = None
+            if self._study.judge_sees_reasoning:
+                texts = map(judge.reasoning_of, self._texts(phrases.index))
+                reasoning = pd.Series(list(texts), phrases.index, dtype="str")
+            said = judge.judge_scores(
+                phrases, self._items, ask, self._templates, reasoning=reasoning
+            )
             scores[column] = self._with_rules(scores, column, said)
             for name, rows in phrases[phrases["extracted"] != ""].groupby("benchmark"):
                 keys = list(filter(is_phrase, self._benchmarks[name].items))
-                control = judge.judge_pairs(judge.control_pairs(keys), ask, self._templates)
+                pairs = judge.control_pairs(keys)
+                unreasoned = None if reasoning is None else [""] * len(pairs)
+                control = judge.judge_pairs(pairs, ask, self._templates, reasoning=unreasoned)
                 check = _check(said[rows.index], rows["rules"], pd.Series(control, dtype=float))
                 checks.append({"benchmark": name, "judge": model, **check})
         return pd.DataFrame(checks)
@@ -63,6 +71,10 @@ class SecondOpinions:
         scores["graded"] = self._with_rules(scores, "graded", said)
         return second
 
+    def grader_cost(self, rows: pd.Index) -> str:
+        """A sentence on what it would cost to have a grader read these replies."""
+        return grader.grader_cost(self._texts(rows), self._items, self._templates, self._study)
+
     def _texts(self, rows: pd.Index) -> list[Reply]:
         return [reply for at, reply in enumerate(self._replies()) if at in rows]
 
@@ -74,7 +86,7 @@ class SecondOpinions:
     ) -> pd.DataFrame:
         names = [*(self._study.judged or self._benchmarks), *self._choosing(column)]
         rows = scores[scores["final"] & (scores["status"] != "error")]
-        rows = rows[rows["benchmark"].isin(names)]
+        rows = rows[rows["benchmark"].isin(names) & rows["rules"].notna()]
         keys = zip(rows["benchmark"], rows["id"], strict=True)
         return rows.loc[[fits(self._items[key]) for key in keys]]
 

@@ -2,9 +2,10 @@
 
 import json
 import pickle
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import fields, replace
-from itertools import chain, repeat
+from itertools import repeat
 from operator import attrgetter
 from pathlib import Path
 from typing import IO, Any
@@ -62,14 +63,25 @@ class Handover:
             return json.load(file) if name.endswith(".json") else pickle.load(file)
 
     def save_replies(self, name: str, replies: Sequence[Reply], *, then: str | None = None) -> None:
-        """Write `replies`, followed by those in the file `then`."""
-        slices = (replies[start : start + _BATCH] for start in range(0, len(replies), _BATCH))
-        batches = (
-            pa.record_batch([list(map(attrgetter(f), part)) for f in _FIELDS], _SCHEMA)
-            for part in slices
-        )
+        with self.saving_replies(name, then=then) as save:
+            save(replies)
+
+    @contextmanager
+    def saving_replies(
+        self, name: str, *, then: str | None = None
+    ) -> Iterator[Callable[[Sequence[Reply]], None]]:
+        """A function that writes replies as they come. Those in the file `then` follow them."""
+
+        def save(replies: Sequence[Reply]) -> None:
+            for start in range(0, len(replies), _BATCH):
+                columns = zip(
+                    *map(attrgetter(*_FIELDS), replies[start : start + _BATCH]), strict=True
+                )
+                writer.write_batch(pa.record_batch(list(columns), _SCHEMA))
+
         with self._write(name) as file, pq.ParquetWriter(file, _SCHEMA) as writer:
-            for batch in chain(batches, self._batches(then) if then else []):
+            yield save
+            for batch in self._batches(then) if then else []:
                 writer.write_batch(batch)
 
     def each_reply(self) -> Iterator[Reply]:

@@ -1,5 +1,6 @@
 """A Jupyter kernel of this very Python, whatever kernels the user has installed."""
 
+import gc
 import json
 import multiprocessing
 import os
@@ -23,6 +24,7 @@ def serve(
     if hasattr(os, "setsid"):
         os.setsid()  # Ctrl-C is for the command, which ends its kernels by ending
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    gc.set_threshold(200_000, 20, 100)  # or a million replies are walked again and again
     os.environ.clear()
     os.environ.update(environment)
     os.environ.pop("JPY_PARENT_PID", None)
