@@ -6,7 +6,6 @@ import shutil
 import zlib
 
 import nbformat
-import pytest
 from fake_endpoint import FakeEndpoint
 from PIL import Image
 
@@ -14,6 +13,7 @@ from helpers.book import open_book
 from helpers.cli.pipeline import build_paper
 from helpers.review.labels import Label, fingerprint, save_label
 from helpers.review.labels.item_labels import save_answer
+from helpers.scoring.scorers import SCORERS
 from helpers.workspace import BUNDLED, Workspace
 
 # The shipped notebooks, each up to the cell that hands its work on.
@@ -30,7 +30,7 @@ class Project:
     def __init__(self, home, url, dice):
         self.folder, self.url, self.dice = home / ".cache" / "mine", url, dice
         self.workspace = Workspace(home / "out")
-        self.models, self.version = ["asked"], 0
+        self.models, self.version, self.generous = ["asked"], 0, False
         for folder in (self.folder / "prompts", self.folder / "notebooks"):
             folder.mkdir(parents=True)
         for name, last in NOTEBOOKS.items():
@@ -68,7 +68,8 @@ class Project:
         self.write("prompts/format_direct.txt", f"Give $wanted. {self.fresh()}")
 
     def plugin(self):
-        body = f"lambda item, response: len(response) % {self.fresh() + 2} > 1"
+        self.generous = not self.generous
+        body = f"lambda item, response: {self.generous}"
         self.write("mine.py", f"import reasonbook as rb\nrb.scorer('mine')({body})")
 
     def label(self):
@@ -136,10 +137,10 @@ def answer(request):
     return f"{(digest := zlib.crc32(request.content))}. Answer: {'AB'[digest % 2]}"
 
 
-@pytest.mark.parametrize("seed", [0])
-def test_every_rebuild_equals_a_clean_build(tmp_path, monkeypatch, capsys, seed):
+def test_every_rebuild_equals_a_clean_build(tmp_path, monkeypatch, capsys, request):
     monkeypatch.setenv("HOME", str(tmp_path))
-    dice = random.Random(seed)
+    request.addfinalizer(lambda: SCORERS.discard("mine"))
+    dice = random.Random(0)
     with FakeEndpoint(answer) as server:
         project = Project(tmp_path, server.url, dice)
         before = project.build()
