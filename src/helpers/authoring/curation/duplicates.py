@@ -1,5 +1,6 @@
 """Items that repeat another, word for word or nearly."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -47,7 +48,7 @@ def likenesses(
     for at, item in enumerate(items):
         context, question = plain(item.context), plain(item.question)
         options = "\n".join(sorted(map(plain, item.options)))
-        shown = (item.image and item.image.key, item.audio and item.audio.key)
+        shown = tuple(part.key for part in (*item.images, item.audio) if part)
         stem = f"{context} {question}".strip()
         # Items whose content is withheld are not known to be alike.
         content = (stem, options, shown) if stem or options or any(shown) else (at,)
@@ -96,5 +97,6 @@ def _key(item: Item) -> set[str]:
     """What is right, in words: the same letter means another thing once options have moved."""
     if item.options:
         texts = dict(zip(LETTERS, item.options, strict=False))
-        return {plain(texts.get(letter, letter)) for letter in item.answer.split("/")}
+        right = {plain(texts.get(letter, letter)) for letter in re.split("[/+]", item.answer)}
+        return right | ({"+"} & set(item.answer))
     return set(map(plain, item.answer.split("/") if item.kind == "phrase" else [item.answer]))

@@ -1,6 +1,7 @@
 """The files of one run of interactive/curate_items: what it reads and where it writes."""
 
 import json
+import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -97,23 +98,33 @@ class Job:
         return f"For a study:\n\nbenchmarks:\n  - {json.dumps(entry, ensure_ascii=False)}"
 
 
+def locate(study: str | None, out: str | None = None) -> tuple[Path, Study, Workspace]:
+    """Where relative paths start, and the study with its workspace. The study that `make explore`
+    was given keeps the workspace that it has there.
+    """
+    here = Path.cwd()
+    root = next((f.parent for f in [here, here.parent] if f.name == "notebooks"), here)
+    if not study:
+        return root, Study(), Workspace(root)
+    path = find_study(str(study), root)
+    if not out and str(path) == os.environ.get("REASONBOOK_STUDY"):
+        out = os.environ.get("REASONBOOK_OUT")
+    return root, load_study(path), find_workspace(path, out, root)
+
+
 def open_job(
     items: str, *, out: str | None, study: str | None, drop: str | list[str] | None
 ) -> Job:
-    here = Path.cwd()
-    root = next((f.parent for f in [here, here.parent] if f.name == "notebooks"), here)
     wanted = re.findall(r"\w+", str(drop or ""))
     if unknown := [word for word in wanted if word not in DROPS]:
         raise UserError(f'`drop` cannot be "{unknown[0]}". {suggest(unknown[0], DROPS)}')
-    study_path = find_study(str(study), root) if study else None
-    plan = load_study(study_path) if study_path else Study()
+    root, plan, workspace = locate(study or os.environ.get("REASONBOOK_STUDY"))
     spec = _find_items(str(items), plan, root)
-    folder = (
-        root / Path(str(out or f"results/curated/{file_name(spec.name)}")).expanduser()
-    ).resolve()
+    is_explored = "REASONBOOK_OUT" in os.environ
+    usual = (workspace.root / "data" if is_explored else root / "results") / "curated"
+    folder = (root / Path(str(out)).expanduser() if out else usual / file_name(spec.name)).resolve()
     if spec.path and spec.path.parent == folder and spec.path.stem in (*PARTS, *TABLES):
         raise UserError(f"{spec.path} would be overwritten. Choose another folder as `out`.")
-    workspace = find_workspace(study_path, None, root) if study_path else Workspace(root)
     return Job(load_benchmark(spec, workspace), wanted, root, folder, plan, workspace)
 
 

@@ -71,7 +71,7 @@ def _relatives(items: Sequence[Item], threshold: float) -> list[list[list[int]]]
     copies, sharing = defaultdict(list), defaultdict(list)
     for at, item in enumerate(items):
         copies[first[at]].append(at)
-        for material in filter(None, [plain(item.context), item.image, item.audio]):
+        for material in filter(None, [plain(item.context), *item.images, item.audio]):
             sharing[material if isinstance(material, str) else material.key].append(at)
     close = defaultdict(list, {at: [same] for at, same in copies.items() if len(same) > 1})
     for a, b, _ in near:

@@ -80,4 +80,5 @@ def _conversation(item: Item, tagger: ModelSpec, templates: Templates) -> Messag
         return ()
     options = [f"{letter}. {text}" for letter, text in zip(LETTERS, item.options, strict=False)]
     problem = "\n".join(filter(None, words + options))
-    return (user(image, audio, templates.fill("tag_reasoning_type", item, problem=problem)),)
+    text = templates.fill("tag_reasoning_type", item, problem=problem)
+    return (user(*(item.images if image else ()), audio, text),)

@@ -90,12 +90,12 @@ def _flaws(item: Item) -> Iterator[str]:
         return
     # Case is kept: "Co" and "CO" are different options.
     texts = dict(zip(LETTERS, (" ".join(option.split()) for option in item.options), strict=False))
-    keys = set(item.answer.split("/"))
+    keys = set(re.split("[/+]", item.answer))
     right = {texts[key] for key in keys if key in texts}
     wrong = [text for letter, text in texts.items() if letter not in keys and text]
     if not keys <= texts.keys():
         yield "key not an option"
-    if keys >= texts.keys():
+    if keys >= texts.keys() and "+" not in item.answer:
         yield "every option right"
     if "" in texts.values():
         yield "empty option"
