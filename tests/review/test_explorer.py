@@ -1,7 +1,9 @@
-"""The widgets, driven from Python. test_explorer_browser.py drives them in JupyterLab."""
+"""The widgets, driven from Python. test_explorer_browser.py drives them in a browser."""
 
 import json
+import re
 import threading
+from dataclasses import replace
 from html import escape
 
 import pandas as pd
@@ -9,9 +11,12 @@ import pytest
 from explorer_study import HOSTILE, ITEMS, scored_book, write_study
 from fake_endpoint import FakeEndpoint
 
-from helpers.records import Media
-from helpers.review.failures import failure_patterns
+from helpers.benchmarks.files.humans_file import add_humans
+from helpers.errors import UserError
+from helpers.records import Item, Media
+from helpers.review.failures import cards, failure_patterns
 from helpers.review.widgets import Answering, Explorer, Tagging, media_loader
+from helpers.scoring.frames import score_humans
 
 
 @pytest.fixture(autouse=True)
@@ -167,7 +172,8 @@ def test_the_exact_prompt_and_each_comparison(tmp_path):
         explorer.view.value = view
         counts = [explorer.reply.value.count(f"rb-{kind}") for kind in ("correct", "wrong")]
         assert (counts, explorer.reply.value.count("rb-current")) == ([right, wrong], 1), view
-    assert len(choose(explorer, all_turns=True)) == 6
+    turns = explorer.casebook.scores["turn"][choose(explorer, all_turns=True)]
+    assert turns.tolist() == [0, 1, 2, 0, 1, 2]
 
 
 def test_labels_are_saved_at_once_and_found_again(book):
@@ -247,3 +253,91 @@ def test_one_reasoning_type_and_several_skills(book):
         common | {"field": "skills", "value": "angles;counting"},
     ]
     assert Tagging(book).at == 1
+
+
+@pytest.mark.parametrize(
+    ("query", "rows"),
+    [
+        ("benchmark=mine&model=ada&condition=base", [0, 3, 6, 8]),
+        ("?grouping=subject&group=geometry&token=secret", [0, 1, 2]),
+        ("model=ada&condition=text_only&baseline=base", [2]),
+        ("id=hard&status=not+correct", [6, 7]),
+    ],
+)
+def test_a_filter_from_the_report(book, monkeypatch, query, rows):
+    assert Explorer(book, query).rows.tolist() == rows
+    monkeypatch.setenv("QUERY_STRING", query)
+    explorer = Explorer(book)
+    assert explorer.rows.tolist() == rows
+    assert Explorer(book, explorer.query.value).rows.tolist() == rows
+
+
+def test_a_filter_that_names_nothing_is_refused(book):
+    with pytest.raises(UserError, match=r'no model "adda"\. Did you mean "ada"'):
+        Explorer(book, model="adda")
+    explorer = Explorer(book)
+    explorer.query.value = "modle=ada"
+    assert "not applied" in explorer.problem.value and len(explorer.rows) == 4
+
+
+def test_the_explorer_follows_the_chosen_scorer_and_names_the_rule(tmp_path):
+    (tmp_path / "hum.py").write_text(
+        "import reasonbook as rb\n"
+        "@rb.scorer('humming')\n"
+        "def humming(item, response): return response.startswith('Hmm')"
+    )
+    explorer = Explorer(scored_book(write_study(tmp_path, plugins=["hum.py"], scorer="humming")))
+    assert choose(explorer, status="correct") == [4]
+    assert "Right by humming. Wrong by rules" in explorer.reply.value
+    assert choose(explorer, scorer="rules") == [1, 2, 3, 5, 8, 9]
+    rule = explorer.casebook.scores["rule"][1]
+    assert rule and f"by the rule “{escape(rule)}”" in explorer.reply.value
+    assert 4 not in choose(explorer, status="", rule=rule) and 1 in explorer.rows
+
+
+def test_all_of_an_items_images_are_shown(book):
+    image = book.item("mine", "triangle").image
+    item = Item("two", "A", "phrase", image=image, more_images=(image,))
+    assert cards.item_card(item).count("<img") == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "diagrams"),
+    [
+        ("The grid:\n1 2 3\n4 _ 6\nFill it in.", ["1 2 3\n4 _ 6"]),
+        ("| name | age |\n| Ann | 3 |", ["| name | age |\n| Ann | 3 |"]),
+        ("See\n```\nleft\n\nright\n```\nthen", ["```\nleft\n\nright\n```"]),
+        ("Two lines\nof prose.\n\n两行中文的\n句子在这里", []),
+        ("$x = 1$\n$y = 2$", []),
+        ("$$\n1 + 2\n= 3\n$$", []),
+    ],
+)
+def test_only_diagrams_get_a_fixed_width(text, diagrams):
+    card = cards.item_card(Item("i", "a", "phrase", text))
+    assert re.findall(r'(?s)<span class="rb-diagram">(.*?)</span>', card) == diagrams
+
+
+def test_controls_of_an_item_that_has_gone_do_nothing(book):
+    answering = Answering(book)
+    answering.name.value = "ann"
+    first = answering.letters[0]
+    first.click()
+    first.click()
+    assert len(answering.done) == 1
+
+
+def test_an_item_whose_image_is_lost_takes_no_answer(tmp_path):
+    book = scored_book(write_study(tmp_path, items=ITEMS[:1], replies=[]))
+    (tmp_path / "figure.png").unlink()
+    answering = Answering(book)
+    answering.name.value = "ann"
+    assert "takes no answer" in answering.controls.children[0].value
+
+
+def test_a_key_of_several_options_can_be_answered(book):
+    mine = book.benchmarks["mine"]
+    mine.items = [replace(book.item("mine", "sum"), answer="A+C")]
+    answering = Answering(book)
+    answering.name.value = "ann"
+    answering.typed.value = "a+c"
+    assert score_humans({"mine": add_humans(mine, [], book.workspace)})["correct"].tolist() == [1]

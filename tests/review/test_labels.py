@@ -1,9 +1,16 @@
+import json
+
 import pytest
 from explorer_study import ITEMS, REPLIES, scored_book, write_study
 
+from helpers.benchmarks import load_benchmarks
 from helpers.errors import UserError
 from helpers.review.failures.casebook import Casebook
 from helpers.review.labels import overruled, read_labels, save_label
+from helpers.review.labels.item_labels import save_answer
+from helpers.review.labels.tag_files import tags_in_workspace
+from helpers.review.widgets import Answering, Tagging
+from helpers.study import load_study
 
 
 @pytest.fixture
@@ -106,3 +113,64 @@ def test_a_label_needs_a_name(casebook):
     nameless = casebook.labels[0][0].model_copy(update={"labeller": " "})
     with pytest.raises(UserError, match="your name"):
         save_label(casebook.book.workspace, nameless)
+
+
+# As the first release wrote them, in which "Ann Lee" and "ann lee" had a file each.
+RELEASED = {
+    "errors/Ann.jsonl": [
+        {"benchmark": "mine", "id": "sum", "model": "bob", "condition": "base", "repeat": 0,
+         "turn": 0, "fingerprint": "8818562c289616ee", "labeller": "Ann", "by": "person",
+         "error_type": "planning", "verdict": 1, "note": ""},
+    ],
+    "humans/mine/Ann-Lee-1.jsonl": [
+        {"id": "sum", "person": "Ann Lee", "response": "B"},
+        {"id": "hard", "person": "Ann Lee", "response": "?"},
+    ],
+    "humans/mine/ann-lee-2.jsonl": [{"id": "sum", "person": "ann lee", "response": "A"}],
+    "tags/mine/Ann.jsonl": [
+        {"id": "sum", "labeller": "Ann", "field": "reasoning_type", "value": "deductive"}
+    ],
+}  # fmt: skip
+
+
+def test_files_of_the_first_release_open_whole_and_still_count(tmp_path):
+    for name, lines in RELEASED.items():
+        (path := tmp_path / "out/data/labels" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("".join(json.dumps({"format": 1} | line) + "\n" for line in lines))
+    book = scored_book(write_study(tmp_path))
+    assert verdicts(book) == {4: 1}
+    answers = book.humans()[["person", "id", "correct"]].to_numpy().tolist()
+    assert answers == [["Ann Lee", "sum", 1], ["Ann Lee", "hard", 0]]
+    assert tags_in_workspace(book.workspace, "mine")[0]["value"].tolist() == ["deductive"]
+
+    answering, tagging, casebook = Answering(book), Tagging(book), Casebook(book)
+    answering.name.value = "ANN LEE"
+    assert answering.done == {"sum": "A", "hard": "?"}
+    save_answer(book.workspace, "mine", "sum", "ANN LEE", "C")
+    assert scored_book(book.study_path).humans()["response"].tolist() == ["C", "?"]
+    answering.name.value = "ann"
+    assert tagging.done == {"sum": "deductive"}
+    casebook.label(4, "ann", verdict=0)
+    assert verdicts(book) == {4: 0} and len(read_labels(book.workspace)) == 1
+
+
+@pytest.mark.parametrize(
+    ("change", "response", "counted"),
+    [
+        ({"options": ["50", "30", "40"]}, "A", ["B"]),
+        ({"options": ["50", "30", "40"]}, "A+C", ["B+A"]),
+        ({"options": ["50", "30", "40"]}, "?", ["?"]),
+        ({"answer": "B", "subject": "sums"}, "A", ["A"]),
+        ({"options": ["31", "40", "50"]}, "A", []),
+        ({"question": "What is 20 + 20?"}, "A", []),
+        ({"image": "figure.png"}, "A", []),
+        ({"id": "another"}, "A", []),
+    ],
+)
+def test_an_answer_is_tied_to_what_was_shown(casebook, tmp_path, change, response, counted):
+    book = casebook.book
+    save_answer(book.workspace, "mine", "sum", "ann", response, book.item("mine", "sum"))
+    study = load_study(write_study(tmp_path, items=[ITEMS[1] | change], replies=[]))
+    loaded = load_benchmarks(study, book.workspace)
+    assert [answer.response for answer in loaded.benchmarks["mine"].humans] == counted
+    assert ("1 answer by a person is set aside" in "".join(loaded.complaints())) == (not counted)

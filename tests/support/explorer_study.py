@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import soundfile
 import yaml
 from PIL import Image, ImageDraw
@@ -12,6 +13,7 @@ from helpers.book import open_book
 from helpers.models.inference import collect
 from helpers.scoring import is_right
 from helpers.scoring.frames import score_humans, score_replies
+from helpers.scoring.scorers import choose, chosen_scorers, scorer_labels
 from helpers.workspace import BUNDLED
 
 HOSTILE = '<img src=x onerror="window.hacked=1"><script>window.hacked=1</script>'
@@ -67,7 +69,10 @@ def scored_book(study, out=None):
     book.runner.close()
     book.build.save_replies("replies.parquet", collected.replies, then="imported.parquet")
     book.build.save("media.pickle", collected.media)
-    book.build.save("scores.parquet", score_replies(book.benchmarks, book.build.each_reply()))
+    scores = score_replies(book.benchmarks, book.build.each_reply())
+    choose(scores, chosen_scorers(book.benchmarks, book.study))
+    book.build.save("scores.parquet", scores)
+    book.build.save("scorers.json", scorer_labels(scores, book.study, pd.DataFrame()))
     book.build.save("humans.parquet", score_humans(book.benchmarks))
     return open_book(str(study), out)
 

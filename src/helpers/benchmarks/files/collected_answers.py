@@ -29,7 +29,7 @@ def can_be_answered(item: Item) -> bool:
 
 def as_shown(item: Item) -> dict[str, Any]:
     """What ties an answer to its item. The key is left out, so that correcting it rescores."""
-    media = [part.key for part in (item.image, item.audio) if part]
+    media = [part.key for part in (*item.images, item.audio) if part]
     content = json.dumps([item.context, item.question, sorted(item.options), media])
     return {
         "options": list(item.options),

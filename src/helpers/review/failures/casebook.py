@@ -1,16 +1,21 @@
 """A study's replies with all that is known of each: its item, its verdicts and its labels."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from functools import cached_property, lru_cache
 from typing import Any
 
 import pandas as pd
 
+from helpers.benchmarks.files.collected_answers import person_key
 from helpers.book import Book
+from helpers.conditions import baseline_of
 from helpers.records import Item, Reply
 from helpers.review.labels import Label, attach, fingerprint, read_labels, save_label
 from helpers.review.labels.reply_labels import IDENTITY
+
+_OUR_READING = ["rules", "strict", "lenient"]
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,16 @@ class Case:
     reply: Reply
     score: Mapping[str, Any]  # its row of the scores frame
     labels: Sequence[Label]
+    verdicts: Mapping[str, bool] = field(default_factory=dict)  # by each scorer that has one
+    names: Callable[[str], str] = str  # as printed
+
+
+def verdict_of_people(labels: Sequence[Label]) -> bool | None:
+    """What most of those who gave a verdict say. A tie says nothing."""
+    votes = sum(
+        2 * own.verdict - 1 for own in labels if own.by == "person" and own.verdict is not None
+    )
+    return votes > 0 if votes else None
 
 
 class Casebook:
@@ -26,8 +41,11 @@ class Casebook:
 
     def __init__(self, book: Book) -> None:
         self.book = book
+        self.scorers = {column: label for label, column in book.scorers.items()}
         self.scores = book.scores(all_turns=True)
-        self.replies = book.replies([field.name for field in fields(Reply)])
+        self.names = book.names
+        self.replies = book.replies([column.name for column in fields(Reply)])
+        self.scored_by = lru_cache(2)(self._scored_by)
         kept = read_labels(book.workspace)
         # As they stood when the book was opened. `labels` follows what is saved afterwards.
         self.attached = attach(kept, self.scores, lambda: self.replies["response"], book.item)
@@ -37,15 +55,46 @@ class Casebook:
             self.labels[record["reply"]].append(Label(**record | {"verdict": verdict}))
         self.unattached = len(kept) - len(self.attached)
 
-    def case(self, row: int) -> Case:
-        values = self.replies.iloc[row].replace({float("nan"): None}).to_dict()
+    @cached_property
+    def opinions(self) -> pd.DataFrame:
+        """Each scorer's verdicts, but none by rules on a benchmark that they cannot grade."""
+        verdicts = self.scores[list(self.scorers)].astype(float)
+        beyond = [name for name, benchmark in self.book.benchmarks.items() if benchmark.scorer]
+        ours = verdicts.columns.intersection(_OUR_READING)
+        verdicts.loc[self.scores["benchmark"].isin(beyond), ours] = None
+        return verdicts
+
+    @cached_property
+    def baselines(self) -> dict[str, dict[str, str]]:
+        """What each condition is compared with, by benchmark."""
+        usual = {c: baseline_of(c, self.book.study) for c in self.scores["condition"].unique()}
+        return {
+            name: usual | {c.condition: c.baseline for c in b.extras.get("comparisons", [])[::-1]}
+            for name, b in self.book.benchmarks.items()
+        }
+
+    def _scored_by(self, scorer: str) -> pd.DataFrame:
+        """The scores with this column's verdicts in force. "" leaves the study's choice."""
+        if not scorer:
+            return self.scores
+        said, status = self.scores[scorer], self.scores["status"]
+        status = status.mask(status.isin(["correct", "error"]), "wrong").mask(said == 1, "correct")
+        status = status.mask(said.isna() | (self.replies["error"].loc[said.index] != ""), "error")
+        return self.scores.assign(status=status, correct=(said == 1).astype(int), scorer=scorer)
+
+    def case(self, row: int, scorer: str = "") -> Case:
+        values = self.replies.loc[row].replace({float("nan"): None}).to_dict()
         reply = Reply(**values | {"options": tuple(values["options"])})
-        item = self.book.item(reply.benchmark, reply.id)
-        return Case(item, reply, self.scores.iloc[row].to_dict(), self.labels.get(row, []))
+        item, score = self.book.item(reply.benchmark, reply.id), self.scored_by(scorer).loc[row]
+        said = self.opinions.loc[row].items()
+        verdicts = {self.scorers[name]: bool(value) for name, value in said if pd.notna(value)}
+        return Case(item, reply, score.to_dict(), self.labels.get(row, []), verdicts, self.names)
 
     def label_of(self, row: int, person: str) -> Label | None:
-        labels = self.labels.get(row, [])
-        return next((own for own in labels if (own.labeller, own.by) == (person, "person")), None)
+        by_people = (own for own in self.labels.get(row, []) if own.by == "person")
+        return next(
+            (own for own in by_people if person_key(own.labeller) == person_key(person)), None
+        )
 
     def label(self, row: int, person: str, **says: Any) -> None:
         """Save what `person` says of a reply, in place of what they said before."""

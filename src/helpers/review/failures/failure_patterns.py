@@ -1,6 +1,6 @@
 """Patterns worth a look. Each marks the rows of a scores frame, of last turns, that show it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
@@ -51,9 +51,9 @@ def flipped_by_ablation(scores: pd.DataFrame, own: Mapping[str, Mapping[str, str
     return gained | (before > 0.5) & (after < 0.5) & (trials["right"] == 0)
 
 
-def scorers_disagree(scores: pd.DataFrame) -> pd.Series:
+def scorers_disagree(scores: pd.DataFrame, columns: Iterable[str] = SCORERS) -> pd.Series:
     """Of the scorers that gave this reply a verdict, some call it right and some wrong."""
-    verdicts = scores[[name for name in SCORERS if name in scores]].astype(float)
+    verdicts = scores[[name for name in columns if name in scores]].astype(float)
     return (verdicts.max(axis=1) > verdicts.min(axis=1)) & (scores["status"] != "error")
 
 

@@ -59,7 +59,8 @@ def _request(book: Book, case: Case, takes: Sequence[str]) -> Messages:
     labels = [str(at + 1) for at in range(len(options))] if reply.numbered else LETTERS
     key = reply.answer or item.answer
     if options:
-        key = " or ".join(labels[LETTERS.index(letter)] for letter in key.split("/"))
+        joints = {"/": " or ", "+": " and "}
+        key = "".join(joints.get(sign) or labels[LETTERS.index(sign)] for sign in key)
     lines = [
         f"[Image: {item.caption or 'not shown here'}]" if item.image and not image else "",
         f"[Audio: {item.transcript or 'not played here'}]" if item.audio and not audio else "",
@@ -76,4 +77,4 @@ def _request(book: Book, case: Case, takes: Sequence[str]) -> Messages:
         reply=said if len(said) <= LONGEST_REPLY else f"{said[:half]}\n[...]\n{said[-half:]}",
         types="\n".join(f"- {name}: {meaning}" for name, meaning in CHOICES.items()),
     )
-    return (user(image, audio, text),)
+    return (user(*(item.images if image else ()), audio, text),)

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Literal
 
 import orjson
@@ -49,7 +50,7 @@ class Label(BaseModel):
 
 def fingerprint(item: Item, response: str) -> str:
     """Ids are reused and many replies are one letter, so the item's content counts too."""
-    media = [part.key for part in (item.image, item.audio) if part]
+    media = [part.key for part in (*item.images, item.audio) if part]
     content = [item.context, item.question, item.options, item.answer, media, response]
     return hashlib.sha256(orjson.dumps(content)).hexdigest()[:16]
 
@@ -92,11 +93,13 @@ def attach(
     if found.empty:
         return found
     texts = responses().loc[found["reply"]]
-    now = [
-        fingerprint(item(benchmark, id_), text)
-        for benchmark, id_, text in zip(found["benchmark"], found["id"], texts, strict=True)
+    items = map(item, found["benchmark"], found["id"])
+    # The first release read one image of an item, so its labels name only that one.
+    fits = [
+        mark in (fingerprint(its, text), fingerprint(replace(its, more_images=()), text))
+        for mark, its, text in zip(found["fingerprint"], items, texts, strict=True)
     ]
-    same = found[found["fingerprint"] == now]
+    same = found[fits].drop_duplicates(["reply", "labeller", "by"], keep="last")
     return same.sort_values(["reply", "labeller"], ignore_index=True)
 
 

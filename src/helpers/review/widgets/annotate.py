@@ -5,14 +5,24 @@ from functools import partial
 
 import ipywidgets as w
 
+from helpers.benchmarks.files.collected_answers import collected_answers, person_key
 from helpers.book import Book
 from helpers.records import LETTERS, Item
 from helpers.review.failures import cards
-from helpers.review.labels.item_labels import NO_ANSWER, answers_of, save_answer, save_tag, tags_of
-from helpers.review.widgets.form import menu, text_box
+from helpers.review.labels.item_labels import NO_ANSWER, save_answer, save_tag, tags_of
+from helpers.review.widgets.form import checkbox, links, menu, row, text_box
 from helpers.review.widgets.walk import Walk
 
 REASONING_TYPES = ("deductive", "inductive", "analogical", "abductive")
+
+
+def annotation_page(book: Book) -> w.VBox:
+    """Both forms, under one name."""
+    forms = Answering(book), Tagging(book)
+    for form in forms:
+        form.settings.children = form.settings.children[1:]
+    tabs = w.Tab([form.widget for form in forms], titles=["Answer blind", "Tag items"])
+    return w.VBox([links(), forms[0].name, tabs], layout={"max_width": "940px"})
 
 
 class Answering(Walk):
@@ -20,45 +30,71 @@ class Answering(Walk):
 
     def __init__(self, book: Book) -> None:
         super().__init__(book)
-        self.letters = [self.button(letter, partial(self._answer, letter)) for letter in LETTERS]
-        self.typed = text_box("Answer", "type it and press Enter", "400px")
-        self.give_up = self.button("I cannot answer", partial(self._answer, NO_ANSWER))
-        # Saved on Enter, and on leaving the box. Only Enter moves on: a click on Next does, too.
-        self._entered = False
-        self.typed.on_msg(self._note_enter)
-        self.on_change(
-            self.typed, lambda: self._answer(self.typed.value.strip(), move_on=self._entered)
-        )
+        self.widget.add_class("rb-answering")
+        self._entered = self._several = False
         self.handle(self._start)
 
     def _load(self) -> dict[str, str]:
-        return answers_of(self.workspace, self.benchmark.value, self.person)
+        benchmark = self.book.benchmarks[self.benchmark.value]
+        self._several = any(item.options and "+" in item.answer for item in benchmark.items)
+        answers, _ = collected_answers(benchmark, self.workspace)
+        me = person_key(self.person)
+        return {said.id: said.response for said in answers if person_key(said.person) == me}
 
     def _card(self, item: Item) -> str:
         return cards.problem_card(item, self.media)
 
-    def _controls(self, item: Item) -> list[w.Widget]:
-        self._entered = False
+    def _controls(self, item: Item) -> w.Widget:
+        needed = [*item.images, None if item.transcript else item.audio]
+        if any(self.media(part).failed for part in needed if part):
+            return w.HTML("This item cannot be shown whole, so it takes no answer. Choose Next.")
+
+        def choice(text: str, response: str) -> w.Button:
+            return self.button(text, self.while_shown(partial(self._answer, response)))
+
+        offered = "" if self._several else LETTERS[: len(item.options)]
+        self.letters = [choice(letter, letter) for letter in offered]
+        self.give_up = choice("I cannot answer", NO_ANSWER)
+        if not self.letters:
+            hint = "one letter or several, as A+C" if item.options else "type it and press Enter"
+            self.typed = typed = text_box("Answer", hint, "400px")
+            # Saved on Enter, and on leaving the box. Only Enter moves on.
+            self._entered = False
+            typed.on_msg(self._note_enter)
+            self.on_change(typed, self.while_shown(partial(self._take_typed, item)))
+        self._mark(item)
+        return row(*(self.letters or [self.typed]), self.give_up)
+
+    def _mark(self, item: Item) -> None:
         given = self.done.get(item.id, "")
-        for button, response in [
-            *zip(self.letters, LETTERS, strict=True),
-            (self.give_up, NO_ANSWER),
-        ]:
+        marked = [*zip(self.letters, LETTERS, strict=False), (self.give_up, NO_ANSWER)]
+        for button, response in marked:
             button.button_style = "primary" if given == response else ""
-        self.typed.value = "" if given == NO_ANSWER else given
-        return [*(self.letters[: len(item.options)] or [self.typed]), self.give_up]
+        if not self.letters:
+            with self.quietly():
+                self.typed.value = "" if given == NO_ANSWER else given
 
     def _note_enter(self, *_: object) -> None:
         self._entered = True  # the browser reports the key first, and then the text
 
+    def _take_typed(self, item: Item) -> None:
+        entered, self._entered = self._entered, False
+        text = self.typed.value.strip()
+        self._answer(text.upper() if item.options else text, move_on=entered)
+
     def _answer(self, response: str, *, move_on: bool = True) -> None:
-        if not response or self.at == len(self.items):
-            return
         item = self.items[self.at]
-        save_answer(self.workspace, self.benchmark.value, item.id, self.person, response)
+        if not (response or self.done.get(item.id)):
+            return
+        save_answer(self.workspace, self.benchmark.value, item.id, self.person, response, item)
         self.done[item.id] = response
-        self._open(self._first_open(self.at) if move_on else self.at)
-        self.say("Saved.")
+        if move_on and response:
+            self.say("Saved.")  # the next item's media may take a while
+            self._open(self._first_open(self.at), just_moved=True)
+        else:
+            self._mark(item)
+            self._count()
+        self.say("Saved." if response else "Withdrawn.")
 
 
 class Tagging(Walk):
@@ -67,9 +103,11 @@ class Tagging(Walk):
     def __init__(self, book: Book) -> None:
         self.field = menu("Label", [("reasoning type", "reasoning_type"), ("skills", "skills")])
         super().__init__(book, self.field)
+        self.keys = checkbox("Show keys")  # off, since the page may also be answered blind
+        self.settings.children += (self.keys,)
+        self.on_change(self.keys, self._draw)
         self.tags: dict[str, w.ToggleButton] = {}
-        self.own_tag = text_box("Own tag", "name it and press Enter")
-        self.on_change(self.own_tag, self._add_tag)
+        self._known: dict[str, str] = {}
         self.handle(self._start)
 
     def _load(self) -> dict[str, str]:
@@ -81,32 +119,40 @@ class Tagging(Walk):
         else:
             stated = {item.groups.get("reasoning_type", "") for item in benchmark.items}
             names, known = {}, [*REASONING_TYPES, *sorted(stated)]
-        self.tags = {}
-        for tag in [*known, *";".join(done.values()).split(";")]:
-            self._offer(tag, names.get(tag, tag))
+        used = ";".join(done.values()).split(";")
+        self._known = {tag: names.get(tag, tag) for tag in [*known, *used] if tag}
         return done
 
-    def _offer(self, tag: str, name: str) -> None:
-        if tag and tag not in self.tags:
-            self.tags[tag] = w.ToggleButton(description=name, layout={"width": "auto"})
-            self.on_change(self.tags[tag], partial(self._toggle, tag))
-
     def _card(self, item: Item) -> str:
-        return cards.item_card(replace(item, skills=(), groups={}), self.media)
+        card = cards.item_card if self.keys.value else cards.problem_card
+        return card(replace(item, skills=(), groups={}), self.media)
 
-    def _controls(self, item: Item) -> list[w.Widget]:
-        chosen = self.done.get(item.id, "").split(";")
-        for tag, button in self.tags.items():
-            button.value = tag in chosen
-            button.button_style = "primary" if button.value else ""
-        return [*self.tags.values(), self.own_tag]
+    def _controls(self, item: Item) -> w.Widget:
+        self.tags = {}
+        self.own_tag = text_box("Own tag", "name it and press Enter")
+        self.on_change(self.own_tag, self.while_shown(self._add_tag))
+        self._row = row()
+        self._mark()
+        return self._row
+
+    def _mark(self) -> None:
+        """A button for each known tag, pressed if that tag is on file."""
+        chosen = self.done.get(self.items[self.at].id, "").split(";")
+        with self.quietly():
+            for tag, name in self._known.items():
+                if tag not in self.tags:
+                    self.tags[tag] = w.ToggleButton(description=name, layout={"width": "auto"})
+                    self.on_change(self.tags[tag], self.while_shown(partial(self._toggle, tag)))
+                self.tags[tag].value = tag in chosen
+        self._row.children = [*self.tags.values(), self.own_tag]
 
     def _add_tag(self) -> None:
         tag = " ".join(self.own_tag.value.replace(";", ",").split())
         with self.quietly():
             self.own_tag.value = ""
         if tag:
-            self._offer(tag, tag)
+            self._known.setdefault(tag, tag)
+            self._mark()
             self.tags[tag].value = True
 
     def _toggle(self, tag: str) -> None:
@@ -119,5 +165,6 @@ class Tagging(Walk):
             )
             self.done[item.id] = value
         finally:
-            self._open(self.at)
+            self._mark()
+        self._count()
         self.say("Saved.")

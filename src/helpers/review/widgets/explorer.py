@@ -1,5 +1,7 @@
 """The failure explorer: filters, a list of replies, one reply in full, and its labels."""
 
+import os
+from collections.abc import Callable
 from functools import partial
 from html import escape
 
@@ -8,15 +10,14 @@ import numpy as np
 from IPython.display import display
 
 from helpers.book import Book
-from helpers.report.plots import short
+from helpers.errors import UserError
 from helpers.report.rich_text import MOST_FORMULAS
 from helpers.review.failures import cards
-from helpers.review.failures.casebook import Casebook
-from helpers.review.widgets.finder import LABEL_FILTERS, NOT_CORRECT, Filter, Finder
-from helpers.review.widgets.form import menu, row, text_box
+from helpers.review.failures.casebook import Casebook, verdict_of_people
+from helpers.review.widgets.finder import NOT_CORRECT, Filter, Finder, parse_query
+from helpers.review.widgets.form import checkbox, framed, links, menu, row, text_box
 from helpers.review.widgets.label_form import LabelForm
 from helpers.review.widgets.media_loader import MediaLoader
-from helpers.scoring import STATUSES
 
 PAGE = 50
 MOST_COMPARED = 24
@@ -25,11 +26,20 @@ COMPARISONS = {
     "Conditions": "condition",
     "Retry turns": "turn",
     "Repeats": "repeat",
+    "All runs": "run",
 }
+_MENUS = ("benchmark", "model", "condition", "status", "pattern", "labels", "rule", "scorer")
+_MENUS_IF_ANY = ("skill", "grouping", "group", "baseline")
+_PRINTED = ("benchmark", "model", "condition", "baseline")
+_WIDTH = "232px"  # five to a row at 1,280 px
 
 
 class Explorer:
-    def __init__(self, book: Book) -> None:
+    """It opens on the failures, or on a filter: a query such as "model=a&condition=cot", the same
+    as keywords, or the query in the page's address.
+    """
+
+    def __init__(self, book: Book, query: str = "", **filters: str | bool) -> None:
         self.casebook = Casebook(book)
         self.finder = Finder(self.casebook)
         self.rows = np.empty(0, dtype=np.intp)  # the replies that pass the filters
@@ -37,29 +47,27 @@ class Explorer:
 
         self.form = form = LabelForm(self.casebook, self._show)
         self._media = MediaLoader(lambda: form.handle(self._draw))
-        names = ("benchmark", "model", "condition", "skill")
-        choices = {name: self.finder.choices[name] for name in names}
-        choices |= {"status": [NOT_CORRECT, *STATUSES], "pattern": list(self.finder.patterns)}
-        choices |= {"labels": list(LABEL_FILTERS)}
         self.filters: dict[str, w.Widget] = {
-            name: menu(name.capitalize(), [("any", ""), *((value, value) for value in values)])
-            for name, values in choices.items()
+            name: menu(name.capitalize(), [], _WIDTH) for name in (*_MENUS, *_MENUS_IF_ANY)
         }
-        self.filters["text"] = text_box("Text", "in item, id or reply")
-        self.filters["all_turns"] = _checkbox("All turns", False)
-        self.filters["status"].value = NOT_CORRECT
+        self.filters["baseline"].description = "Flipped vs"
+        self.filters["id"] = text_box("Item id", "exactly", _WIDTH)
+        self.filters["text"] = text_box("Text", "in item, id or reply", _WIDTH)
+        self.filters["all_turns"] = checkbox("All turns")
+        self.query = text_box("Filter", "paste one from the report", "468px")
 
-        self.count = w.HTML()
+        self.count, self.problem = w.HTML(), w.HTML()
         self.listing = w.Select(rows=10, layout={"width": "auto"})
         self.view = w.ToggleButtons(
             options=["Reply", "Exact prompt", *COMPARISONS], style={"button_width": "auto"}
         )
-        self.maths = _checkbox("Draw maths", True)
+        self.maths = checkbox("Draw maths", True)
         # Apart, so that labelling a reply or changing its view does not stop the audio.
         self.item, self.reply = (w.HTML(layout={"min_width": "0"}) for _ in range(2))
 
         for name, control in self.filters.items():
-            form.on_change(control, self._choose_pattern if name == "pattern" else self._filter)
+            form.on_change(control, partial(self._choose, name))
+        form.on_change(self.query, lambda: self._take_query(self.query.value))
         form.on_change(form.name, self._rename)
         form.on_change(self.listing, self._open_listed)
         form.on_change(self.view, self._draw)
@@ -69,36 +77,79 @@ class Explorer:
             name: form.button(name, partial(self._move, by)) for name, by in moves.items()
         }
         self.widget = self._lay_out()
-        form.handle(self._filter)
+
+        wanted = parse_query(query) | {name: str(value) for name, value in filters.items()}
+        self._apply(self.finder.checked(wanted) if wanted else Filter(status=NOT_CORRECT))
+        given = (os.environ.get(name, "") for name in ("QUERY_STRING", "REASONBOOK_FILTER"))
+        if not wanted and (opening := next(filter(parse_query, given), "")):
+            self._take_query(opening)
 
     def _ipython_display_(self) -> None:
         display(self.widget)
 
     def _lay_out(self) -> w.VBox:
         *filters, turns = self.filters.values()
-        self._panes = w.GridBox([self.item, self.reply], layout={"grid_gap": "4px"})
+        self._panes = w.GridBox([self.item.add_class("rb-item"), self.reply])
         left = w.VBox(
             [row(*self.moves.values()), self.listing, self.count, self.form.widget],
-            layout={"flex": "0 0 310px", "min_width": "0", "margin": "0 8px 0 0"},
+            layout={"flex": "0 0 300px", "min_width": "0", "margin": "0 8px 0 0"},
         )
         right = w.VBox(
             [row(self.view, self.maths, turns), self._panes],
             layout={"flex": "1 1 560px", "min_width": "0"},
         )
         body = w.HBox([left, right], layout={"flex_flow": "row wrap", "margin": "8px 0 0"})
-        sheet = w.HTML(cards.style(), layout={"display": "none"})
-        return w.VBox([sheet, row(*filters), body]).add_class("rb-explorer")
+        top = row(*filters, self.query)
+        return framed(links(), top, self.problem, body).add_class("rb-explorer")
 
-    def _choose_pattern(self) -> None:
-        with self.form.quietly():  # flips and disputed verdicts go both ways
+    def _wanted(self) -> Filter:
+        values = {name: control.value for name, control in self.filters.items()}
+        return Filter(**values, labeller=self.form.person)
+
+    def _take_query(self, query: str) -> None:
+        try:
+            self._apply(self.finder.checked(parse_query(query)))
+        except UserError as error:
+            reason = escape(str(error))
+            self.problem.value = f'<span role="alert">The filter is not applied. {reason}</span>'
+
+    def _choose(self, name: str) -> None:
+        with self.form.quietly():
             status = self.filters["status"]
-            if self.filters["pattern"].value and status.value == NOT_CORRECT:
+            both_ways = name in ("pattern", "baseline") and self.filters[name].value
+            if both_ways and status.value == NOT_CORRECT:
                 status.value = ""
+        if name in ("benchmark", "grouping"):
+            self._set_menus(self._wanted(), keep=False)
         self._filter()
 
+    def _apply(self, wanted: Filter) -> None:
+        self._set_menus(wanted, keep=True)
+        self._filter()
+
+    def _set_menus(self, wanted: Filter, *, keep: bool) -> None:
+        """Offer what the benchmark has. Unless `keep`, a choice that it lacks is dropped."""
+        offered = self.finder.offered(wanted.benchmark, wanted.grouping)
+        with self.form.quietly():
+            for name, control in self.filters.items():
+                value = getattr(wanted, name)
+                if name not in offered:
+                    control.value = value
+                    continue
+                values = list(dict.fromkeys([*offered[name], *[value] * bool(keep and value)]))
+                printed: Callable[[str], str] = self.casebook.names if name in _PRINTED else str
+                if name == "scorer":
+                    printed = self.casebook.scorers.__getitem__
+                anything = "the study's" if name == "scorer" else "any"
+                with control.hold_sync():
+                    control.options = [(anything, ""), *((printed(v), v) for v in values)]
+                    control.value = value if value in values else ""
+                control.layout.display = "none" if name in _MENUS_IF_ANY and not values else None
+
     def _filter(self) -> None:
-        values = {name: control.value for name, control in self.filters.items()}
-        self.rows = self.finder.find(Filter(**values, labeller=self.form.person))
+        self.rows = self.finder.find(wanted := self._wanted())
+        with self.form.quietly():
+            self.query.value, self.problem.value = wanted.query(), ""
         self._open(0)
 
     def _rename(self) -> None:
@@ -115,8 +166,8 @@ class Explorer:
     def _open(self, at: int) -> None:
         self.at = at
         self._media.drop_waiting()
-        self.form.show(int(self.rows[at]) if len(self.rows) else None)
         self._show()
+        self.form.show(int(self.rows[at]) if len(self.rows) else None)
 
     def _show(self) -> None:
         self._list()
@@ -126,28 +177,28 @@ class Explorer:
         if not len(self.rows):
             self.item.value, self.reply.value = "", ""
             return
-        current = int(self.rows[self.at])
-        case, view = self.casebook.case(current), self.view.value
+        current, view = int(self.rows[self.at]), self.view.value
+        case = self.casebook.case(current, self.filters["scorer"].value)
         formulas = MOST_FORMULAS if self.maths.value else 0
-        wide = 1.7 if view in COMPARISONS else 1
-        self._panes.layout.grid_template_columns = f"minmax(0, 1fr) minmax(0, {wide}fr)"
         if view == "Exact prompt":
             messages = self.casebook.book.messages(case.reply.prompt)
             self.item.value = cards.prompt_card(messages, self._media)
         else:
             self.item.value = cards.item_card(case.item, self._media, formulas=formulas)
-        if view in COMPARISONS:
+        if view in COMPARISONS:  # the replies get the whole width, under the item
+            self._panes.add_class("rb-comparing")
             self.reply.value = self._compare(current, COMPARISONS[view], formulas)
         else:
+            self._panes.remove_class("rb-comparing")
             self.reply.value = cards.reply_card(case, formulas=formulas)
 
     def _compare(self, current: int, differing: str, formulas: int) -> str:
         rows = self.finder.siblings(current, differing).tolist()
         start = max(0, min(rows.index(current) - MOST_COMPARED // 2, len(rows) - MOST_COMPARED))
         shown = rows[start : start + MOST_COMPARED]
-        share = formulas // len(shown)
+        share, scorer = formulas // len(shown), self.filters["scorer"].value
         page = cards.side_by_side(
-            cards.reply_card(self.casebook.case(at), formulas=share, current=at == current)
+            cards.reply_card(self.casebook.case(at, scorer), formulas=share, current=at == current)
             for at in shown
         )
         if len(rows) == 1:
@@ -155,30 +206,31 @@ class Explorer:
         return page + f"{len(shown)} of {len(rows)} are shown." * (len(shown) < len(rows))
 
     def _list(self) -> None:
-        start = self.at - self.at % PAGE
-        page = self.casebook.scores.iloc[self.rows[start : start + PAGE]]
+        start, names = self.at - self.at % PAGE, self.casebook.names
+        scores = self.casebook.scored_by(self.filters["scorer"].value)
+        page = scores.iloc[self.rows[start : start + PAGE]]
         options = []
         for at, score in enumerate(page.itertuples(), start):
+            labels = self.casebook.labels.get(score.Index, [])
             sign = {"correct": "✓", "wrong": "✗"}.get(score.status, "?")
-            sign += "✎" * bool(self.casebook.labels.get(score.Index))
-            names = [short(score.id, 20), short(score.model, 20), score.condition]
-            names += [f"{tag}{n}" for tag, n in [("r", score.repeat), ("t", score.turn)] if n]
-            options.append((f"{sign} {' · '.join(names)}", at))
+            if (verdict := verdict_of_people(labels)) not in (None, score.status == "correct"):
+                sign += "→✓" if verdict else "→✗"
+            words = [_ends(score.id), names.short(score.model, 20), names(score.condition)]
+            words += [f"r{score.repeat}"] * bool(score.repeat)
+            words += [f"t{score.turn}"] * bool(score.turn or not score.final)
+            options.append((f"{sign}{'✎' * bool(labels)} {' · '.join(words)}", at))
         with self.form.quietly(), self.listing.hold_sync():
             if tuple(options) != self.listing.options:
                 self.listing.options = tuple(options)
             self.listing.index = self.at - start if options else None
         if options:
-            benchmark = page["benchmark"].iloc[self.at - start]
-            self.count.value = (
-                f"Reply {self.at + 1:,} of {len(self.rows):,}, in {escape(benchmark)}"
-            )
-        elif len(self.casebook.scores):
+            benchmark = escape(names(page["benchmark"].iloc[self.at - start]))
+            self.count.value = f"Reply {self.at + 1:,} of {len(self.rows):,}, in {benchmark}"
+        elif len(scores):
             self.count.value = "No reply passes these filters."
         else:
             self.count.value = "The study has no replies yet."
 
 
-def _checkbox(description: str, value: bool) -> w.Checkbox:
-    layout = {"width": "auto", "margin": "2px 10px"}
-    return w.Checkbox(value, description=description, indent=False, layout=layout)
+def _ends(id_: str) -> str:
+    return id_ if len(id_) <= 20 else f"{id_[:10]}…{id_[-9:]}"

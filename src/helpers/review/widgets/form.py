@@ -1,17 +1,31 @@
-"""What the widgets that save have in common: a name, a line of feedback, and quiet updates."""
+"""What the widgets that save have in common: a name, feedback, and controls tied to one thing."""
 
+import os
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from functools import cache
 from html import escape
+from pathlib import Path
 from typing import Any
 
 import ipywidgets as w
+from IPython.display import Javascript
 
+from helpers.book import Book
 from helpers.errors import UserError
+from helpers.review.failures import cards
 from helpers.workspace import Workspace
 
 NEEDS_A_NAME = "Type your name and press Enter to start."
+_PAGES = {
+    "Explorer": "voila/render/explore_failures.ipynb",
+    "Annotation": "voila/render/annotate.ipynb",
+    "JupyterLab": "lab",
+}
+_LABEL = {"description_width": "74px"}
+
+Action = Callable[[], None]
 
 
 def row(*children: w.Widget) -> w.HBox:
@@ -25,48 +39,97 @@ def text_box(description: str, placeholder: str, width: str = "260px") -> w.Text
         placeholder=placeholder,
         continuous_update=False,
         layout={"width": width},
-        style={"description_width": "78px"},
+        style=_LABEL,
     )
 
 
 def menu(description: str, options: Any, width: str = "260px") -> w.Dropdown:
     return w.Dropdown(
-        description=description,
-        options=options,
-        layout={"width": width},
-        style={"description_width": "78px"},
+        description=description, options=options, layout={"width": width}, style=_LABEL
     )
+
+
+def checkbox(description: str, value: bool = False) -> w.Checkbox:
+    layout = {"width": "auto", "margin": "2px 10px"}
+    return w.Checkbox(value, description=description, indent=False, layout=layout)
+
+
+@cache
+def name_box(book: Book | None) -> w.Text:
+    """One for all the forms of a page. It starts empty: the next person may be someone else."""
+    return text_box("Your name", "type it and press Enter", "290px").add_class("rb-name")
+
+
+def links() -> w.HTML:
+    """To the other pages, where this one is served as a page."""
+    base = os.environ.get("VOILA_BASE_URL")
+    anchors = (f'<a href="{escape(f"{base}{path}")}">{name}</a>' for name, path in _PAGES.items())
+    return w.HTML("".join(anchors) if base else "").add_class("rb-links")
+
+
+def framed(*children: w.Widget) -> w.VBox:
+    """A form's parts, with the styles and the script that they need."""
+    here = Path(__file__)
+    css, script = (here.with_suffix(kind).read_text(encoding="utf-8") for kind in (".css", ".js"))
+    runner = w.Output()
+    runner.append_display_data(Javascript(script))
+    unseen = w.Box([w.HTML(f"{cards.style()}<style>{css}</style>"), runner])
+    unseen.layout.display = "none"
+    return w.VBox([unseen, *children]).add_class("rb-form")
 
 
 class Form:
     """Its handlers run for what the user does, and not for what the code sets under `quietly`."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, book: Book | None = None) -> None:
         self._quiet = False
         self._lock = threading.RLock()  # media arrives on other threads
+        self._said = 0
+        self._showing = object()
         self.workspace = workspace
-        self._name_file = workspace.build / "labeller.txt"
-        self.name = text_box("Your name", "labels are saved under it")
-        with suppress(OSError, ValueError):
-            self.name.value = self._name_file.read_text(encoding="utf-8")
+        self.name = name_box(book)
+        self.controls = w.VBox().add_class("rb-controls")
         self.feedback = w.HTML()
-        self.on_change(self.name, self._remember_name)
+        self.say("")
 
     @property
     def person(self) -> str:
         return " ".join(self.name.value.split())
 
     def say(self, text: str, *, alarm: bool = False) -> None:
-        look = 'role="alert" style="color:#c4291c"' if alarm else 'class="rb-quiet"'
-        self.feedback.value = f"<span {look}>{escape(text)}</span>"
+        self._said += 1  # the same words must reach the browser again, to end its "Saving…"
+        look = 'role="alert"' if alarm else 'class="rb-quiet"'
+        line = f"<span {look}>{escape(text)}</span>"
+        self.feedback.value = f'<div class="rb-feedback" data-said="{self._said}">{line}</div>'
 
-    def on_change(self, widget: w.Widget, action: Callable[[], None]) -> None:
+    def on_change(self, widget: w.Widget, action: Action) -> None:
         widget.observe(lambda change: self.handle(action), "value")
 
-    def button(self, description: str, action: Callable[[], None]) -> w.Button:
+    def button(self, description: str, action: Action) -> w.Button:
         button = w.Button(description=description, layout={"width": "auto", "min_width": "64px"})
         button.on_click(lambda _: self.handle(action))
         return button
+
+    def renew(self, make: Callable[[], list[w.Widget]]) -> None:
+        """Each item or reply gets controls of its own. A click that was on its way to the ones
+        before then does nothing, where it would have saved to something not yet seen.
+        """
+        self._showing, old = object(), self.controls.children
+        with self.quietly():
+            self.controls.children = make()
+        for control in old:
+            _close(control)
+
+    def while_shown(self, action: Action) -> Action:
+        """`action`, for as long as the controls that are being made are the ones on show."""
+        mine = self._showing
+
+        def guarded() -> None:
+            if mine is self._showing:
+                self.say("")
+                action()
+
+        return guarded
 
     @contextmanager
     def quietly(self) -> Iterator[None]:
@@ -76,7 +139,7 @@ class Form:
         finally:
             self._quiet = before
 
-    def handle(self, action: Callable[[], None]) -> None:
+    def handle(self, action: Action) -> None:
         with self._lock:
             try:
                 if not self._quiet:
@@ -84,6 +147,9 @@ class Form:
             except UserError as error:  # JupyterLab would hide it in its log
                 self.say(str(error), alarm=True)
 
-    def _remember_name(self) -> None:
-        with suppress(OSError):
-            self._name_file.write_text(self.person, encoding="utf-8")
+
+def _close(widget: w.Widget) -> None:
+    for child in getattr(widget, "children", ()):
+        _close(child)
+    for part in filter(None, [widget, widget.layout, getattr(widget, "style", None)]):
+        part.close()
