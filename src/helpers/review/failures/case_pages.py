@@ -2,14 +2,18 @@
 
 import textwrap
 from collections.abc import Mapping, Sequence
+from functools import partial
 from html import escape
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
 
+from helpers.errors import UserError
 from helpers.media.images import open_image
+from helpers.records import Item
 from helpers.report.chapter import file_name
+from helpers.report.plots import short
 from helpers.report.style import PAGE, STATUS_COLOURS
 from helpers.review.failures import cards
 from helpers.review.failures.casebook import Case
@@ -17,7 +21,9 @@ from helpers.study import Study
 from helpers.workspace import Workspace
 
 _FAILED = STATUS_COLOURS["truncated"]
-_TITLE, _SIDE, _LINE = 0.2, 1.55, 0.115  # inches
+_TITLE, _SIDE, _LINE = 0.3, 1.55, 0.115  # inches
+_LETTERS_AN_INCH = 19.5
+_PIXELS = 400
 
 
 def cases_html(cases: Sequence[Case]) -> str:
@@ -54,45 +60,67 @@ def built_in(study: Study) -> list[str]:
     ]
 
 
-def cases_figure(cases: Sequence[Case], *, columns: int = 4) -> Figure:
-    """Each case's image, with the question, the key and the answer under it."""
-    texts = [_words(case) for case in cases]
-    width = PAGE / columns
-    band = _TITLE + _SIDE + _LINE * (2 + max(text.count("\n") for text in texts))
-    figure = plt.figure(figsize=(PAGE, band * -(-len(cases) // columns)), layout="none")
-    size = figure.get_size_inches()
+def cases_figure(cases: Sequence[Case], *, columns: int = 4, width: float = PAGE) -> Figure:
+    """Each case's image, if it has one, over the question, the key and the answer."""
+    step = width / columns
+    letters = int((step - 0.1) * _LETTERS_AN_INCH)
+    side = min(step - 0.2, _SIDE) if any(case.item.image for case in cases) else 0
+    texts = [_words(case, letters) for case in cases]
+    lines = [text.count("\n") + 3 for text in texts]
+    bands = [
+        _TITLE + side + _LINE * max(lines[at : at + columns])
+        for at in range(0, len(cases), columns)
+    ]
+    height = sum(bands)
+    figure = plt.figure(figsize=(width, height), layout="none")
+    write = partial(figure.text, transform=figure.dpi_scale_trans, fontsize=6.5)
     for at, (case, text) in enumerate(zip(cases, texts, strict=True)):
-        left, top = 0.05 + width * (at % columns), size[1] - band * (at // columns) - _TITLE
-        status = case.score["status"]
+        left, top = 0.05 + step * (at % columns), sum(bands[at // columns :]) - _TITLE
+        status, before = cards.standing(case)
         colour = STATUS_COLOURS[status] if status == "correct" else _FAILED
-        figure.text(left / PAGE, (top + 0.05) / size[1], status, color=colour, weight="bold")
-        figure.text(left / PAGE, (top - _SIDE - 0.05) / size[1], text, va="top", fontsize=6.5)
+        write(left, top + 0.17, short(case.reply.benchmark, letters - 3), weight="bold")
+        write(left, top + 0.05, status + " (overruled)" * bool(before), color=colour, weight="bold")
+        write(left, top - side - 0.05, text, va="top")
         if case.item.image:
-            box = (left / PAGE, (top - _SIDE) / size[1], _SIDE / PAGE, _SIDE / size[1])
+            box = (left / width, (top - side) / height, side / width, side / height)
+            try:
+                picture = open_image(case.item.image)
+            except UserError:
+                write(left, top - side / 2, "The image is missing.", style="italic")
+                continue
+            picture.thumbnail((_PIXELS, _PIXELS))
             ax = figure.add_axes(box, anchor="NW")
-            ax.imshow(open_image(case.item.image))
+            ax.imshow(picture, interpolation="none")
             ax.set_axis_off()
     return figure
 
 
-def _words(case: Case) -> str:
+def _words(case: Case, letters: int) -> str:
     item, score = case.item, case.score
-    read = item.option(score["chosen"]) if score["chosen"] else score["extracted"]
     kinds = [
         label.error_type + " (model-labelled)" * (label.by == "model")
         for label in case.labels
         if label.error_type
     ]
     parts = {
+        "Images": f"the first of {len(item.images)}" * bool(item.more_images),
         "Audio": item.transcript,
         "Question": item.question,
-        "Key": item.option(item.answer[0]) if item.options else item.answer,
-        "Answer": read or "none could be read",
-        "Model": case.reply.model,
+        "Key": _spelt_out(item, item.answer),
+        "Answer": _spelt_out(item, score["chosen"]) or score["extracted"] or "none could be read",
+        "Model": case.names(case.reply.model),
         "Error": ", ".join(kinds),
     }
+    fill = partial(textwrap.fill, width=letters, placeholder=" …", subsequent_indent="  ")
     return "\n".join(
-        textwrap.fill(f"{name}: {text}", 32, max_lines=3, placeholder=" …", subsequent_indent="  ")
+        fill(f"{name}: {text}", max_lines=3 if item.image else 8)
         for name, text in parts.items()
         if text
     )
+
+
+def _spelt_out(item: Item, letters: str) -> str:
+    if not item.options:
+        return letters
+    joints = {"/": " or ", "+": " and "}
+    return "".join(joints.get(sign) or item.option(sign) for sign in letters)
