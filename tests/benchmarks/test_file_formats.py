@@ -3,12 +3,13 @@
 import datetime
 import gzip
 import json
+import re
 
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from user_files import as_csv, items_of, save, save_workbook
+from user_files import as_csv, benchmark_of, items_of, save, save_workbook
 
 from helpers.benchmarks.files import limits
 from helpers.benchmarks.files.table_file import read_rows
@@ -104,8 +105,8 @@ def test_a_fraction_that_became_a_date_is_refused(tmp_path):
 )
 def test_older_encodings_are_recognised(tmp_path, text, encoding):
     path = save(tmp_path, as_csv([ROWS[0], ["1", text, "x"]]), encoding=encoding)
-    with pytest.warns(UserWarning, match="not Unicode"):
-        assert items_of(path)[0].question == text
+    assert items_of(path)[0].question == text
+    assert "is not Unicode" in benchmark_of(path).warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -121,8 +122,10 @@ def test_older_encodings_are_recognised(tmp_path, text, encoding):
 )
 def test_a_guessed_encoding_is_named(tmp_path, text, encoding):
     path = save(tmp_path, as_csv([ROWS[0], ["1", text, "x"]]), encoding=encoding)
-    with pytest.warns(UserWarning, match=r"items.csv is not Unicode.* a guess .*`encoding:`"):
-        items_of(path)
+    assert re.match(
+        "items.csv is not Unicode.* guess .*`encoding:`", benchmark_of(path).warnings[0]
+    )
+    assert not benchmark_of(path, encoding=encoding).warnings
     assert items_of(path, encoding=encoding)[0].question == text
 
 
@@ -182,13 +185,13 @@ def test_limits_are_held(tmp_path, monkeypatch, limit, name):
         items_of(save(tmp_path, SAVED[name], name))
 
 
-def test_a_cell_in_a_sheet_s_far_corner_is_refused_before_it_takes_the_memory(tmp_path):
+def test_a_cell_in_a_sheet_s_far_corner_is_named(tmp_path):
     import openpyxl
 
     book = openpyxl.load_workbook(save_workbook(tmp_path / "i.xlsx", s=ROWS))
     book["s"]["XFD1048576"] = "stray"
     book.save(tmp_path / "i.xlsx")
-    with pytest.raises(UserError, match="reaches to XFD1048576"):
+    with pytest.raises(UserError, match='row 1048576: "stray"'):
         items_of(tmp_path / "i.xlsx")
 
 

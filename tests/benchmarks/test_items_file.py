@@ -97,7 +97,6 @@ def test_the_whole_file_decides_what_a_number_means(tmp_path, answers, options, 
             r'row 4: answer "3" is not one of the 3 options \(A-C\), counting from 0',
         ),
         (["A", "F"], "w|x|y|z", r'row 3: answer "F" is not one of the 4 options \(A-D\)'),
-        (["A, C"], "x|y|z", 'write "A/C"'),
         (["A"], "x||z", "option B is empty"),
         (["A"], "x, y, z", "a single option"),
         (["A"], "|".join(map(str, range(27))), "27 options"),
@@ -210,13 +209,10 @@ def test_the_study_names_columns_a_task_and_examples(tmp_path):
     [
         ("id,question,answer\n1,a,b\n2,a,b\n1,c,d", 'row 4: duplicate id "1": items.csv row 2'),
         ("id,question,answer\n,a,b", "row 2: the id is empty"),
-        ("question,answer\na,b", 'no column "id"'),
         ("id,question,answer\n1,,b", "row 2: the item has no question"),
         ("id,question,answer,kind\n1,a,b,essay", 'row 2: kind "essay"'),
         ("id,question,answer,kind\n1,a,b,choice", "row 2: a choice item needs options"),
         ("id,question,answer\n1,a,#DIV/0!", "row 2: the answer is the spreadsheet error"),
-        ("id,image,answer\n1,gone.png,b", 'row 2: the image file "gone.png" does not exist'),
-        ("id,image,answer\n1,https://example.invalid/a.png,b", "row 2: .* is an address"),
     ],
 )
 def test_a_faulty_item_is_named(tmp_path, text, message):

@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 from difflib import get_close_matches
+from functools import cached_property
 from itertools import islice
 
 from helpers.benchmarks.files.rows import Row, brief, folded
 from helpers.records import LETTERS, Benchmark, Item
 
-_INDEX = re.compile(r"\A\s*(\d)\s*\Z|<answer>\s*(\d)\s*</answer>\s*\Z")
+_INDEX = re.compile(r"\A\s*(\d\d?)\s*\Z|<answer>\s*(\d\d?)\s*</answer>\s*\Z")
 
 
 class ItemFinder:
@@ -16,6 +17,30 @@ class ItemFinder:
         self._benchmark = benchmark
         self._by_id = {item.id: item for item in benchmark.items}
         self._alike: dict[str, list[Item]] = defaultdict(list)
+        self.set_aside: set[str] = benchmark.extras.get("set_aside", set())  # items with no key
+
+    @cached_property
+    def _by_question(self) -> dict[str, list[Item]]:
+        found = defaultdict(list)
+        for item in self._benchmark.items:
+            found[folded(item.question)].append(item)
+        return found
+
+    def has(self, id_: str) -> bool:
+        return id_ in self._by_id or id_ in self.set_aside
+
+    def asking(self, question: object) -> list[Item]:
+        is_text = isinstance(question, str) and question.strip()
+        return self._by_question.get(folded(str(question)), []) if is_text else []
+
+    def by_question(self, row: Row, column: str) -> str:
+        """The id of the item whose question stands in this column."""
+        if len(found := self.asking(row.values.get(column))) != 1:
+            raise row.problem(
+                f'there is no id, and {len(found) or "no"} items ask "{brief(row.text(column))}". '
+                "Add a column of ids, or count from 1 with `columns: {id: row number}`."
+            )
+        return found[0].id
 
     def find(self, row: Row) -> Item:
         """A spreadsheet saves the id 007 as 7 or 7.0, which will do if only one item fits."""

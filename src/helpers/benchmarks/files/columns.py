@@ -38,19 +38,27 @@ class Layout:
     required: Sequence[str]
     chosen: Mapping[str, str] = field(default_factory=dict)  # the study's `columns`
 
-    def choosing(self, columns: Mapping[str, str]) -> "Layout":
+    ignored: Sequence[str] = ()
+    insists: bool = True  # on the required columns; else the reader finds them by their cells
+    hints: Sequence[str] = ()  # other headings that mark the header
+
+    def choosing(self, columns: Mapping[str, str], ignored: Sequence[str] = ()) -> "Layout":
+        usual = {
+            n: ours for ours, names in self.synonyms.items() for n in names.split("|")[0].split()
+        }
+        columns = {usual.get(ours, ours): theirs for ours, theirs in columns.items()}
         for ours in columns:
-            if ours not in self.synonyms and ours not in tuple("ABCDEFGHIJ"):
+            if ours not in self.synonyms and not re.fullmatch(r"[A-Z]|image_\d+", ours):
                 raise UserError(
                     f'`columns` maps our name to the file\'s, and {self.what} have no "{ours}". '
                     + suggest(ours, self.synonyms)
                 )
-        return replace(self, chosen=columns)
+        return replace(self, chosen=columns, ignored=ignored)
 
     def fit(self, cells: Sequence[Any]) -> int:
         """How much these cells look like a header."""
         found = {_squeezed(cell) for cell in cells if isinstance(cell, str) and len(cell) < 200}
-        return sum(
+        return 2 * any(_squeezed(hint) in found for hint in self.hints) + sum(
             2 if ours in self.required else 1
             for ours, others in self.synonyms.items()
             if found
@@ -61,6 +69,9 @@ class Layout:
         """Our name for each heading. One that is not ours keeps its own, in plain form."""
         free = {at: _squeezed(heading) for at, heading in enumerate(headings) if heading}
         names = [plain_name(heading) for heading in headings]
+        for at in [at for at in free if free[at] in map(_squeezed, self.ignored)]:
+            names[at] = f"unnamed_{at}"
+            del free[at]
 
         def claim(ours: str, spellings: Sequence[str]) -> bool:
             wanted = {_squeezed(spelling) for spelling in spellings}
@@ -95,7 +106,7 @@ class Layout:
         return names
 
     def require(self, names: Sequence[str], headings: Sequence[str], place: str) -> None:
-        for ours in self.required:
+        for ours in self.required if self.insists else ():
             if ours not in names and ours not in self.chosen:
                 shown = ", ".join(heading[:30] for heading in headings[:12] if heading)
                 raise UserError(

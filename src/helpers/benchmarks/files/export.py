@@ -9,6 +9,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from helpers.benchmarks.files.attachments import why_missing
 from helpers.errors import UserError
 from helpers.records import Item, Media, file_digest
 
@@ -33,6 +34,8 @@ def _record(item: Item, path: Path, copy_media: bool) -> dict[str, Any]:
     folder, keys = path.parent.resolve(), {}
 
     def placed(media: Media) -> str:
+        if why_missing(media):
+            return media.name
         source = media.locate().resolve()
         if (digest := file_digest(source)) != media.key:
             keys[digest] = media.key
@@ -56,6 +59,9 @@ def _record(item: Item, path: Path, copy_media: bool) -> dict[str, Any]:
         for field in fields(item)
         if (value := getattr(item, field.name)) or (field.name == "human_accuracy" and value == 0)
     }
-    if "task" in record:  # in users' files a column of that name is a grouping
-        record["prompt_task"] = record.pop("task")
+    for name, ours in [("task", "prompt_task"), ("cluster", "item_cluster")]:
+        if name in record:  # in users' files a column of that name is a grouping
+            record[ours] = record.pop(name)
+    if any([record.pop("more_images", None), record.pop("images_at_marks", None)]) and item.image:
+        record["images"] = [record.pop("image"), *map(placed, item.more_images)]
     return record | ({"media_keys": keys} if keys else {})

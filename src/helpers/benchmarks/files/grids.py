@@ -3,8 +3,6 @@
 import csv
 import io
 import re
-import zipfile
-import zlib
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
@@ -14,7 +12,7 @@ from typing import IO, Any
 from helpers.benchmarks.files import limits
 from helpers.benchmarks.files.columns import Layout, find_header
 from helpers.benchmarks.files.rows import Source
-from helpers.errors import UserError, suggest
+from helpers.errors import UserError
 
 Grid = Iterator[tuple[int, list[Any]]]
 
@@ -86,69 +84,3 @@ def _rows(path: Path, encoding: str, delimiter: str, quoted: bool) -> Grid:
                 f'{path.name} row {number + 1}: {cause}. Put the cell in "quotes", and double '
                 "each quotation mark within it."
             ) from None
-
-
-def workbook(path: Path, sheet: str | None, layout: Layout | None) -> tuple[Source, Grid]:
-    """The sheet that is asked for, or else the only one that has the layout's columns."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
-    try:
-        _check_size(path)
-        with path.open("rb") as file:
-            book = CalamineWorkbook.from_filelike(file)
-        every = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-        names = [s.name for s in every if s.visible == SheetVisibleEnum.Visible]
-        if sheet is not None and sheet not in (known := [s.name for s in every]):
-            raise UserError(f'{path.name}: there is no sheet "{sheet}". {suggest(sheet, known)}')
-        sheets = {n: book.get_sheet_by_name(n) for n in (names if sheet is None else [sheet])}
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise UserError(
-            f"{path.name}: not a readable workbook ({error}). Save it again as xlsx without a "
-            "password, or as CSV."
-        ) from None
-    heads = {n: s.to_python(nrows=limits.ROWS_ABOVE_HEADER + 1) for n, s in sheets.items()}
-    fits = {n: find_header(head, layout)[1] for n, head in heads.items() if head}
-    if not fits:
-        return Source(f"{path.name} row"), iter(())
-    best = max(fits, key=fits.__getitem__)
-    enough = limits.COLUMNS + 2 * len(layout.required) + 1 if layout else 2
-    if len(rivals := [n for n in fits if fits[n] >= min(enough, max(fits[best], 2))]) > 1:
-        raise UserError(
-            f'{path.name}: the sheets "{rivals[0]}" and "{rivals[1]}" could both be meant. '
-            "Choose one with `sheet:`, or save it as a file of its own."
-        )
-    name = f'{path.name} sheet "{best}" row' if len(every) > 1 else f"{path.name} row"
-    return Source(name), enumerate(sheets[best].to_python(skip_empty_area=False), 1)
-
-
-def _check_size(path: Path) -> None:
-    """A sheet is held as a rectangle, so one cell in its far corner would take all the memory."""
-    if not zipfile.is_zipfile(path):
-        return
-    with zipfile.ZipFile(path) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > limits.WHOLE_BYTES:
-            raise UserError(
-                f"{path.name}: the workbook unpacks to more than the limit of "
-                f"{limits.WHOLE_BYTES:,} bytes. Save the sheet as CSV."
-            )
-        for entry in archive.namelist():
-            if "worksheets/" in entry and entry.endswith(".xml"):
-                with archive.open(entry) as file:
-                    column, row = _far_corner(file)
-                width = sum(26**at * (ord(c) - 64) for at, c in enumerate(reversed(column)))
-                if width * row > limits.SHEET_CELLS:
-                    raise UserError(
-                        f"{path.name}: a sheet reaches to {column}{row}, past the limit of "
-                        f"{limits.SHEET_CELLS:,} cells. Delete stray cells, or save it as CSV."
-                    )
-
-
-def _far_corner(file: IO[bytes]) -> tuple[str, int]:
-    columns, last_row, tail = {b"A"}, 0, b""
-    for chunk in iter(partial(file.read, 1 << 20), b""):
-        # Cells that only have a format end in "/>", and take no room.
-        cells = re.findall(rb' r="([A-Z]{1,7})(\d{1,10})"[^<>]{0,200}(?<!/)>', tail + chunk)
-        columns |= {column for column, _ in cells}
-        last_row = max([last_row, *(int(row) for _, row in cells)])
-        tail = chunk[-250:]
-    return max(columns, key=lambda column: (len(column), column)).decode(), last_row

@@ -1,14 +1,16 @@
 """People's answers to a benchmark's items."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from helpers.benchmarks.files.answer_columns import answer_rows
 from helpers.benchmarks.files.answering import ItemFinder, index_as_letter
 from helpers.benchmarks.files.collected_answers import collected_answers
+from helpers.benchmarks.files.entry_tables import files_of, tables
 from helpers.benchmarks.files.layouts import HUMANS
 from helpers.benchmarks.files.number_columns import DECIMAL_COMMA, with_point
+from helpers.benchmarks.files.remarks import note, remarks_on
 from helpers.benchmarks.files.rows import Row, brief
-from helpers.benchmarks.files.table_file import each_row
 from helpers.records import Benchmark, HumanAnswer
 from helpers.study import HumansSpec
 from helpers.workspace import Workspace
@@ -21,8 +23,8 @@ def add_humans(
     finder = ItemFinder(benchmark)
     answers = []
     places: dict[tuple[str, str], str] = {}
-    for spec in specs:
-        for row in each_row(spec.path, HUMANS, spec):
+    with remarks_on(benchmark):
+        for row in (row for spec in specs for row in _rows(spec, finder)):
             answers.append(answer := _answer(row, finder, benchmark.extras.get("index_base")))
             if answer.person and (key := (answer.person, answer.id)) in places:
                 raise row.problem(
@@ -33,6 +35,14 @@ def add_humans(
     collected, warnings = collected_answers(benchmark, workspace)
     extras = benchmark.extras | {"warnings": [*benchmark.extras.get("warnings", []), *warnings]}
     return replace(benchmark, humans=[*benchmark.humans, *answers, *collected], extras=extras)
+
+
+def _rows(spec: HumansSpec, finder: ItemFinder) -> Iterator[Row]:
+    found = tables(files_of(spec.path), HUMANS, spec)
+    for table in found:
+        rows, reading = answer_rows(table.rows, HUMANS, spec, finder, "person" in table.fields)
+        note(f"{table.name if len(found) == 1 else spec.path.name}: people's answers. {reading}")
+        yield from (Row(row.source, row.number, row.values | table.fields) for row in rows)
 
 
 def _answer(row: Row, finder: ItemFinder, index_base: int | None) -> HumanAnswer:

@@ -1,136 +1,282 @@
 """An items file."""
 
 import re
-from collections import Counter, defaultdict
-from dataclasses import replace
+from collections import Counter
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from helpers.benchmarks.files.attachments import read_media, with_media
+from helpers.benchmarks.files import answer_keys, attachments, published_shapes
+from helpers.benchmarks.files.answer_keys import NO_KEY, looks_like_maths
+from helpers.benchmarks.files.attachments import read_images, read_media, with_media
 from helpers.benchmarks.files.columns import ROW_NUMBER
+from helpers.benchmarks.files.entry_tables import Tabular, files_of, tables
 from helpers.benchmarks.files.export import write_items
-from helpers.benchmarks.files.layouts import EXTRA_MEDIA, EXTRA_TEXTS, ITEMS, KINDS, REASONING_TYPES
+from helpers.benchmarks.files.groupings import (
+    mapping_in,
+    other_cells,
+    sorted_out,
+    with_one_spelling,
+)
+from helpers.benchmarks.files.item_remarks import check_key_column, describe_items
+from helpers.benchmarks.files.layouts import EXTRA_MEDIA, EXTRA_TEXTS, ITEMS, KINDS
 from helpers.benchmarks.files.logs import log_items
 from helpers.benchmarks.files.number_columns import read_shares, with_decimal_points
-from helpers.benchmarks.files.option_columns import option_columns, read_keys, read_options
+from helpers.benchmarks.files.option_columns import (
+    key_parts,
+    option_columns,
+    read_keys,
+    read_options,
+)
+from helpers.benchmarks.files.remarks import counted, remarks_on
 from helpers.benchmarks.files.rows import Row, brief, folded, tidy
-from helpers.benchmarks.files.table_file import each_row
-from helpers.errors import UserError
-from helpers.records import Benchmark, Item, Kind
+from helpers.records import IMAGE_MARK, Benchmark, Item, Kind, Media
 from helpers.study import BenchmarkSpec
 
 __all__ = ["read_items", "write_items"]
 
-_FUNCTIONS = r"\b(?:sqrt|sin|cos|tan|log|ln|exp|pi)\b"
-_QUANTITY = r"[-−+$€£¥]?\d[\d.,/]* ?(?:%|°\w?|(?:[kcm]?[mgl]|s|h|min)(?:\^?[23²³]|/[sh])?|degrees)"
+
+@dataclass(slots=True)
+class _Draft:
+    row: Row
+    id: str
+    options: tuple[str, ...] = ()
+    answer: str = ""
+    other_keys: tuple[str, ...] = ()  # as right as `answer`
+    solution: str = ""  # from which the key was taken
 
 
-def read_items(spec: BenchmarkSpec) -> Benchmark:
-    assert spec.path is not None
-    items, index_base = _read(spec.path, spec)
-    examples: list[Item] = []
-    if spec.examples:
-        like = spec.model_copy(update={"sheet": None, "index_base": index_base})
-        examples, _ = _read(spec.examples, like)
-    extras = {} if index_base is None else {"index_base": index_base}
-    return Benchmark(spec.name, items, examples=examples, extras=extras)
+def read_items(spec: BenchmarkSpec, table: "Tabular | None" = None) -> Benchmark:
+    """The items at `spec.path`, or those of a DataFrame that is read as such a file would be."""
+    benchmark = Benchmark(spec.name, [])
+    with remarks_on(benchmark):
+        benchmark.items, benchmark.extras = _read(spec.path if table is None else table, spec)
+        if spec.examples:
+            base = benchmark.extras.get("index_base")
+            like = spec.model_copy(update={"sheet": None, "index_base": base})
+            benchmark.examples, _ = _read(spec.examples, like)
+    return benchmark
 
 
-def _read(path: Path, spec: BenchmarkSpec) -> tuple[list[Item], int | None]:
-    rows = log_items(path) or list(each_row(path, ITEMS, spec))
+def _read(given: "Tabular | None", spec: BenchmarkSpec) -> tuple[list[Item], dict[str, Any]]:
+    said: list[str] = []  # how the file was read
+    title, rows = _rows(given, spec)
     names = list(dict.fromkeys(name for row in rows for name in row.values))
-    ids = _ids(rows, names, spec, path)
-    lettered = option_columns(names)
-    options = [read_options(row, lettered) for row in rows]
-    answers = [_answer(row, bool(shown)) for row, shown in zip(rows, options, strict=True)]
+    drafts = list(map(_Draft, rows, _ids(rows, names, spec, said)))
+    if unlabelled := {d.id for d in drafts if published_shapes.has_no_label(d.row)}:
+        if len(unlabelled) == len(drafts):
+            raise rows[0].problem(
+                "no item has a label, as in a hidden test set. Use another split."
+            )
+        said.append(f"Set aside for having no label: {counted(len(unlabelled), 'row')}.")
+        drafts = [draft for draft in drafts if draft.id not in unlabelled]
+        rows = [draft.row for draft in drafts]
+    lettered, numbered = option_columns(names), attachments.image_columns(names)
+    wrong = [] if lettered or "options" in names else published_shapes.wrong_answer_columns(names)
+    base = _pose(drafts, lettered, wrong, spec, said)
 
-    closed = [at for at, shown in enumerate(options) if shown]
-    keys, base = read_keys([(rows[at], answers[at], options[at]) for at in closed], spec.index_base)
-    open_ended = [at for at, shown in enumerate(options) if not shown]
-    keys += with_decimal_points([rows[at] for at in open_ended], [answers[at] for at in open_ended])
-    for at, key in zip(closed + open_ended, keys, strict=True):
-        answers[at] = key
+    used = {*ITEMS.synonyms, *lettered, *wrong, *numbered.values(), "decoded_image"}
+    spare = [name for name in names if name not in used and not re.match(r"$|unnamed_", name)]
+    others = sorted_out(rows, [other_cells(row, spare) for row in rows])
+    parts = zip(drafts, others, read_shares(rows, "human_accuracy"), strict=True)
+    items = [_item(draft, *other, share, numbered, spec) for draft, other, share in parts]
+    items = _with_hints_for_grading(with_one_spelling(items), rows, spec)
+    if "answer" not in spec.columns:
+        check_key_column(rows, items)
+    headings = rows[0].source.headings
+    describe_items(title, items, headings, [*lettered, *wrong, *numbered.values()], said)
+    extras = {
+        "index_base": base,
+        "headings": headings,
+        "several_tasks": (rows[0].source.logged and "groups" in names) or None,
+        "set_aside": unlabelled or None,
+        "shuffled": published_shapes.SHUFFLED in said or None,
+    }
+    return items, {name: value for name, value in extras.items() if value is not None}
 
-    spare = [
-        name
-        for name in names
-        if name not in ITEMS.synonyms and name not in lettered and not re.match(r"$|unnamed_", name)
-    ]
-    parts = zip(rows, ids, answers, options, read_shares(rows, "human_accuracy"), strict=True)
-    items = [_item(*part, spare=spare, spec=spec, folder=path.resolve().parent) for part in parts]
-    return _with_one_spelling(items), base if base is not None else spec.index_base
+
+def _rows(given: "Tabular | None", spec: BenchmarkSpec) -> tuple[str, list[Row]]:
+    assert given is not None
+    files = files_of(given) if isinstance(given, Path) else given
+    if isinstance(files, dict) and (logged := log_items(files)):
+        return given.name, logged
+    # Another scorer may need no key.
+    layout = replace(ITEMS, insists=spec.scorer in (None, "rules", "strict", "lenient"))
+    found = tables(files, layout, spec)
+    rows: list[Row] = []
+    asked: dict[str, str] = {}
+    for table in found:
+        own = list(table.rows)
+        for row in own:
+            row.values |= table.fields
+        rows += own
+        if len(found) > 1:
+            _check_for_copies(own, table.name, asked)
+    return found[0].name + f" and {counted(len(found) - 1, 'more file')}" * (len(found) > 1), rows
 
 
-def _ids(rows: list[Row], names: list[str], spec: BenchmarkSpec, path: Path) -> list[str]:
-    as_logieval = "id" not in names and {"context", "question", "options"} <= set(names)
-    if as_logieval or spec.columns.get("id") == ROW_NUMBER:
-        return [str(at) for at in range(1, len(rows) + 1)]
-    if "id" not in names:
-        raise UserError(
-            f'{path.name}: there is no column "id". Add one, name yours with '
-            f"`columns: {{id: YOUR_COLUMN}}`, or count from 1 with `columns: {{id: {ROW_NUMBER}}}`."
+def _check_for_copies(rows: list[Row], name: str, asked: dict[str, str]) -> None:
+    """A data set may publish one set of items under several names, as MMLU's `all` does."""
+    shown = ("question", "context", "options", "image")
+    texts = [str(hash(repr([row.values.get(column) for column in shown]))) for row in rows]
+    earlier = [asked[text] for text in texts if text in asked]
+    if len(earlier) > len(rows) / 2 and len(set(texts)) > len(rows) / 2:
+        raise rows[0].problem(
+            f"this file repeats the items of {earlier[0]}. Name one of them, or a narrower pattern."
         )
+    asked |= dict.fromkeys(texts, name)
+
+
+def _ids(rows: list[Row], names: list[str], spec: BenchmarkSpec, said: list[str]) -> list[str]:
+    if "id" not in names and "id" not in spec.columns:
+        unique = [
+            name
+            for name in names
+            if re.fullmatch(r".+_id|uuid|file_?name|sample_index", name)
+            and len({str(row.values.get(name)) for row in rows} - {"", "None"}) == len(rows)
+        ]
+        as_logieval = {"context", "question", "options"} <= set(names)
+        if unique and not as_logieval:
+            rows[0].source.headings["id"] = rows[0].source.headings.pop(unique[0], unique[0])
+            names[names.index(unique[0])] = "id"
+            for row in rows:
+                row.values["id"] = row.values.pop(unique[0])
+    if "id" not in names or spec.columns.get("id") == ROW_NUMBER:
+        said.append("With no id, the items are numbered from 1.")
+        return [str(at) for at in range(1, len(rows) + 1)]
     seen: dict[str, Row] = {}
     for row in rows:
         if not (id_ := row.text("id")):
             raise row.problem("the id is empty. Give the item one, or remove the row.")
         if id_ in seen:
             raise row.problem(
-                f'duplicate id "{brief(id_)}": {seen[id_].place} has it too. Change one of them.'
+                f'duplicate id "{brief(id_)}": {seen[id_].place} has it too. Change one of them, '
+                f"or count from 1 with `columns: {{id: {ROW_NUMBER}}}`."
             )
         seen[id_] = row
     return list(seen)
 
 
-def _answer(row: Row, has_options: bool) -> str:
-    value = row.values.get("answer")
-    if isinstance(value, list):  # any of them is right
-        forms = [tidy(row.as_text(form, "answer")) for form in value]
-        if len(forms) > 1 and not has_options and all(map(_looks_like_maths, forms)):
-            raise row.problem(
-                'the answer is a list of values. Write it as one text, such as "2, 5".'
+def _pose(
+    drafts: list[_Draft],
+    lettered: list[str],
+    wrong: list[str],
+    spec: BenchmarkSpec,
+    said: list[str],
+) -> int | None:
+    """Give each draft its options and key. Returns the number of the first option, if any."""
+    labels, base = spec.labels or _inference_labels(drafts), spec.index_base
+    for draft in drafts:
+        row = draft.row
+        published_shapes.unnest(row)
+        draft.options = read_options(row, lettered)
+        if classes := labels or row.source.classes.get("answer"):
+            draft.options, draft.answer = published_shapes.with_classes(row, draft.options, classes)
+            base = 0 if base is None and row.text("answer").isdecimal() else base
+            said += [f"The keys stand for the classes {', '.join(classes[:9])}."] * (
+                draft is drafts[0]
             )
-        answer = (", " if has_options else "/").join(forms)
-    else:
-        answer = row.text("answer")
-    if not answer:
+        elif wrong and (posed := published_shapes.with_wrong_answers(row, wrong, spec.seed)):
+            draft.options, draft.answer = posed
+            said += [published_shapes.SHUFFLED] * (published_shapes.SHUFFLED not in said)
+
+    closed = [draft for draft in drafts if draft.options]
+    cells = [
+        (d.row, [d.answer] if d.answer else key_parts(d.row, d.options), d.options) for d in closed
+    ]
+    keys, found = read_keys(cells, spec.index_base, spec.keys)
+    for draft, key in zip(closed, keys, strict=True):
+        draft.answer = key
+    if found is not None:
+        said.append(f"The keys count options from {found}.")
+    if several := sum("+" in key for key in keys):
+        said.append(f'Keys that need several options at once: {several:,} ("A/C" means either).')
+
+    open_ended = [draft for draft in drafts if not draft.options and not draft.answer]
+    # ['a', 'b'] among other open keys is the answer itself, as where the task is to run code.
+    as_lists = bool(closed) or all(str(d.row.values.get("answer"))[:1] in "[{" for d in open_ended)
+    for draft in open_ended:
+        _read_open_key(draft, as_lists, spec)
+    plain = [draft for draft in open_ended if not draft.solution]
+    keys = with_decimal_points([draft.row for draft in plain], [draft.answer for draft in plain])
+    for draft, key in zip(plain, keys, strict=True):
+        draft.answer = key
+    if worked := len(open_ended) - len(plain):
+        said.append(f"Keys taken from the end of a worked solution: {worked:,}.")
+    return base if found is None else found
+
+
+def _inference_labels(drafts: list[_Draft]) -> list[str]:
+    """A premise and a hypothesis ask nothing until the labels are offered."""
+    if not published_shapes.is_inference(row := drafts[0].row) or row.values.get("options"):
+        return []
+    labels = sorted({folded(draft.row.text("answer")) for draft in drafts})
+    if {*labels} <= {*(usual := ["entailment", "neutral", "contradiction"])}:
+        return usual
+    return labels if 2 <= len(labels) <= 4 and all(len(label) > 2 for label in labels) else []
+
+
+def _read_open_key(draft: _Draft, as_lists: bool, spec: BenchmarkSpec) -> None:
+    row = draft.row
+    cell = row.values.get("answer")
+    if as_lists and isinstance(cell, str) and re.match(r"\s*[\[{]\s*['\"]", cell):
+        cell = row.structure("answer")
+    if (listed := answer_keys.listed_forms(cell)) is None:
+        listed = [cell]
+    forms = list(dict.fromkeys(filter(None, (tidy(row.as_text(f, "answer")) for f in listed))))
+    if not forms and spec.scorer in (None, "rules", "strict", "lenient"):
         raise row.problem("the answer is empty. Fill it in, or remove the row.")
-    if re.fullmatch(r"#(DIV/0!|N/A|NAME\?|REF!|VALUE!|NUM!)", answer):
-        raise row.problem(f"the answer is the spreadsheet error {answer}. Type it again as text.")
-    return answer
+    values = len(forms) > 1 and all(map(looks_like_maths, forms))
+    if values and not row.source.logged and not answer_keys.one_value(forms):
+        raise row.problem('the answer is a list of values. Write it as one text, such as "2, 5".')
+    if values or (len(forms) > 1 and "/" in "".join(forms)):
+        first, *others = sorted(forms, key=lambda form: "/" in form and not values)
+        draft.answer, draft.other_keys = first, tuple(others)
+    elif len(forms) == 1 and (final := answer_keys.final_answer(forms[0])):
+        draft.answer, draft.solution = final, forms[0]
+    else:
+        draft.answer = "/".join(forms) or NO_KEY
 
 
 def _item(
-    row: Row,
-    id_: str,
-    answer: str,
-    options: tuple[str, ...],
+    draft: _Draft,
+    groups: dict[str, str],
+    extras: dict[str, Any],
     share: float | None,
-    *,
-    spare: list[str],
+    numbered: dict[int, str],
     spec: BenchmarkSpec,
-    folder: Path,
 ) -> Item:
-    groups, extras = _groups_and_extras(row, spare, folder)
+    row = draft.row
+    extras = with_media(row, mapping_in(row, "extras")) | extras
+    extras |= {name: row.prose(name) for name in EXTRA_TEXTS if row.text(name)}
+    extras |= {"other_keys": draft.other_keys} if draft.other_keys else {}
+    for name, kind in EXTRA_MEDIA.items():
+        if media := read_media(row, kind, row.values.get(name)):
+            extras[name] = media
+    images, at_marks = read_images(row, numbered)
+    image, *more = images.values() or [None]
     item = Item(
-        id=id_,
-        answer=answer,
-        kind=_kind(row, spec.kind, answer, options),
-        question=row.prose("question"),
-        context=row.prose("context"),
-        options=options,
-        image=read_media(row, "image", row.values.get("image"), folder),
-        audio=read_media(row, "audio", row.values.get("audio"), folder),
+        id=draft.id,
+        answer=str(draft.answer),
+        kind=_kind(draft, spec.kind),
+        question=_renumbered(row.prose("question"), images),
+        context=_renumbered(row.prose("context"), images),
+        options=tuple(_renumbered(option, images) for option in draft.options),
+        image=image,
+        audio=read_media(row, "audio", row.values.get("audio")),
         caption=row.prose("caption"),
         transcript=row.prose("transcript"),
         skills=_skills(row),
         human_accuracy=share,
         human_n=row.whole("human_n") or None,
-        reasoning=row.prose("reasoning"),
+        reasoning=row.prose("reasoning") or re.sub(r"<<.*?>>|\s*####.*", "", draft.solution),
         task=row.text("prompt_task") or spec.task or "",
         numbered=bool(row.truth("numbered")),
         groups=groups,
         extras=extras,
+        cluster=row.text("item_cluster"),
+        more_images=tuple(filter(None, more)),
+        images_at_marks=at_marks,
     )
     if not (item.question.strip() or item.context.strip() or item.image or item.audio):
         raise row.problem(
@@ -140,7 +286,16 @@ def _item(
     return item
 
 
-def _kind(row: Row, given: Kind | None, answer: str, options: tuple[str, ...]) -> Kind:
+def _renumbered(text: str, images: dict[int, Media]) -> str:
+    """Marks count an item's images from 1, though its columns may skip a number."""
+    moved = {str(old): new for new, old in enumerate(images, 1) if old != new}
+    if not moved:
+        return text
+    return IMAGE_MARK.sub(lambda m: f"<image {moved[m[1]]}>" if m[1] in moved else m[0], text)
+
+
+def _kind(draft: _Draft, given: Kind | None) -> Kind:
+    row = draft.row
     stated = re.sub(r"[-_]", " ", folded(row.text("kind")))
     if stated and stated not in KINDS:
         raise row.problem(
@@ -148,19 +303,30 @@ def _kind(row: Row, given: Kind | None, answer: str, options: tuple[str, ...]) -
             "column if it is a grouping."
         )
     kind = KINDS.get(stated) or given
-    if options:
+    if draft.options:
         return "math" if kind == "math" else "choice"
     if kind == "choice":
         raise row.problem("a choice item needs options: a list in `options`, or columns A, B, ...")
-    return kind or ("math" if _looks_like_maths(answer) else "phrase")
+    is_maths = all(map(looks_like_maths, [draft.answer, *draft.other_keys]))
+    return kind or (
+        "math" if is_maths or re.search(r"\\(boxed|fbox)", draft.solution) else "phrase"
+    )
 
 
-def _looks_like_maths(answer: str) -> bool:
-    """ "1/2", "2x + 1" and "5 cm" do; "catch 22", "3 blind mice" and "up/down" do not."""
-    if re.search(r"\\[A-Za-z{]", answer) or re.fullmatch(_QUANTITY, answer):
-        return True
-    has_words = re.search(r"[A-Za-z]{3}|[^\W\dA-Za-z_α-ω²³½¼¾]", re.sub(_FUNCTIONS, "", answer))
-    return not has_words and bool(re.search(rf"[\d=^+π√∞½¼¾]|{_FUNCTIONS}", answer))
+def _with_hints_for_grading(items: list[Item], rows: list[Row], spec: BenchmarkSpec) -> list[Item]:
+    """What only the whole file can tell: "12 apples" is a number among numbers, or a phrase."""
+    several = any("+" in item.answer for item in items if item.options)
+    counts = [not i.options and bool(answer_keys.COUNTED.fullmatch(i.answer)) for i in items]
+    votes = Counter(
+        c or i.kind == "math" for i, c in zip(items, counts, strict=True) if not i.options
+    )
+    numbers = votes[True] > votes[False] and not spec.kind
+    for at, (item, row) in enumerate(zip(items, rows, strict=True)):
+        if item.options and several:
+            items[at] = replace(item, extras={**item.extras, "several": True})
+        elif numbers and counts[at] and item.kind == "phrase" and not row.text("kind"):
+            items[at] = replace(item, extras={**item.extras, "quantity": True})
+    return items
 
 
 def _skills(row: Row) -> tuple[str, ...]:
@@ -169,41 +335,3 @@ def _skills(row: Row) -> tuple[str, ...]:
         text = "" if row.is_blank("skills") else row.text("skills")
         listed = re.split(r"[;|\n；]" if re.search(r"[;|\n；]", text) else r"[,，、]", text)
     return tuple(dict.fromkeys(filter(None, (tidy(row.as_text(s, "skills")) for s in listed))))
-
-
-def _groups_and_extras(
-    row: Row, spare: list[str], folder: Path
-) -> tuple[dict[str, str], dict[str, Any]]:
-    def mapping(column: str) -> dict[str, Any]:
-        if isinstance(value := row.structure(column), dict):
-            return {str(key): inner for key, inner in value.items()}
-        return {column: value} if value else {}
-
-    groups, extras = {}, with_media(row, mapping("extras"), folder)
-    others = mapping("metadata") | {name: row.values.get(name) for name in spare}
-    for name, value in (others | mapping("groups")).items():
-        if isinstance(value, list | dict | bytes):
-            extras[name] = value
-        elif text := tidy(row.as_text(value, name)):
-            is_type = name == "type" and folded(text) in REASONING_TYPES
-            groups["reasoning_type" if is_type else name] = text
-    extras |= {name: row.prose(name) for name in EXTRA_TEXTS if row.text(name)}
-    for name, kind in EXTRA_MEDIA.items():
-        if media := read_media(row, kind, row.values.get(name), folder):
-            extras[name] = media
-    return groups, extras
-
-
-def _with_one_spelling(items: list[Item]) -> list[Item]:
-    """ "Deductive" and "deductive" are one group, under the commoner spelling."""
-    spellings: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for (name, group), count in Counter(p for item in items for p in item.groups.items()).items():
-        spellings[name, folded(group)][group] = count
-    usual = {
-        (name, group): counts.most_common(1)[0][0]
-        for (name, _), counts in spellings.items()
-        for group in counts
-    }
-    if len(usual) == len(spellings):
-        return items
-    return [replace(i, groups={n: usual[n, g] for n, g in i.groups.items()}) for i in items]

@@ -18,12 +18,15 @@ ITEMS = Layout(
         "id": _ID,
         "answer": "correct_answer gold gold_answer ground_truth answer_key correct_option target "
         "final_answer expected_answer reference_answer 答案 正确答案 "
-        "| answers label gold_label key solution expected reference correct answer_index",
-        "question": "question_text 问题 题目 | problem query prompt stem input puzzle text 题干",
-        "context": "passage 材料 | text premises premise",
-        "options": "choices answer_choices answer_options 选项",
+        "| answers label gold_label key solution expected reference correct answer_index "
+        "answers_spans mc1_targets cop",
+        "question": "question_text 问题 题目 | problem query prompt stem input puzzle text 题干 "
+        "question_stem hypothesis ctx goal sentence",
+        "context": "passage 材料 | text premises premise article body story",
+        "options": "choices answer_choices answer_options 选项 | endings",
         "kind": "",
         "image": "image_path image_file picture img 图片 | decoded_image",
+        "images": "image_paths image_files image_list",
         "audio": "audio_path audio_file sound 音频",
         "caption": "image_caption image_description",
         "transcript": "transcription audio_transcript",
@@ -34,19 +37,52 @@ ITEMS = Layout(
         "reasoning": "| explanation rationale solution 解析",
         # What `write_items` adds.
         **dict.fromkeys(["prompt_task", "numbered", "groups", "extras", "media_keys"], ""),
-        "metadata": "",
+        "item_cluster": "",
+        "metadata": "| meta",
         **dict.fromkeys([*EXTRA_TEXTS, *EXTRA_MEDIA], ""),
     },
     required=["answer"],
 )
+
+# Headings for the reply where none says so outright, the fuller texts first.
+REPLY_NAMES = [
+    "output",
+    "raw_response",
+    "raw_output",
+    "full_response",
+    "llm_response",
+    "llm_raw_response",
+    "llm_output",
+    "generated_text",
+    "response_text",
+    "output_text",
+    "prediction",
+    "model_answer",
+    "model_prediction",
+    "pred",
+    "predict",
+    "predicted",
+    "predicted_answer",
+    "pred_answer",
+    "llm_answer",
+    "generated_answer",
+    "choice",
+    "guess",
+    "answer",
+    "text",
+    "content",
+    "extracted_answer",
+    "parsed_answer",
+    "final_answer",
+]
+EITHER_SIDE = ("output", "answer", "final_answer", "text", "content")  # or the key, or the question
 
 RESPONSES = Layout(
     "responses",
     {
         "id": _ID,
         "model": "model_name model_id llm 模型 | engine",
-        "response": "reply model_response model_output completion generation 回复 回答 "
-        "| output raw_response prediction model_answer pred answer text content",
+        "response": "reply model_response model_output completion generation 回复 回答",
         "condition": "| setting ablation",
         "repeat": "repetition | trial epoch",
         "turn": "",
@@ -54,11 +90,13 @@ RESPONSES = Layout(
         "error": "error_message",
         "reasoning": "reasoning_content thinking",
         "prompt": "",
-        "published": "is_correct",
+        "is_correct": "published",
         "input_tokens": "prompt_tokens",
         "output_tokens": "completion_tokens",
     },
     required=["id", "response"],
+    insists=False,
+    hints=REPLY_NAMES,
 )
 
 HUMANS = Layout(
@@ -67,11 +105,13 @@ HUMANS = Layout(
         "id": _ID,
         "person": "participant participant_id person_id annotator annotator_id worker_id rater "
         "被试 | subject_id worker user name subject model",
-        "response": "reply human_answer 回答 | choice guess answer",
+        "response": "reply human_answer 回答",
         "count": "votes | n",
         "correct": "is_correct",
     },
     required=["id"],
+    insists=False,
+    hints=REPLY_NAMES,
 )
 
 KINDS: dict[str, Kind | None] = {

@@ -3,14 +3,20 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
+from helpers.benchmarks.files.answer_keys import final_answer, listed_forms
 from helpers.benchmarks.files.rows import Row, brief, folded, number, tidy
 from helpers.records import LETTERS
 
-_COLUMN = re.compile(r"(?:(?:option|choice|opt|answer|选项)_?([a-z]|\d\d?)|([a-z]))")
+_COLUMN = re.compile(r"(?:(?:option|choice|opt|op|answer|ending|sol|选项)_?([a-z]|\d\d?)|([a-z]))")
 _LABEL = r"[(（\[]?{}\s?[.)）\]:：、．]\s*"
 _LETTER = re.compile(r"(?:option |choice |选项)?[(\[]?([a-z])[)\]]?[.。]?", re.IGNORECASE)
+
+
+class Letters(str):
+    """A key that is known to name options by their letters, whatever their texts are."""
 
 
 def option_columns(names: Sequence[str]) -> list[str]:
@@ -39,7 +45,7 @@ def read_options(row: Row, columns: Sequence[str]) -> tuple[str, ...]:
         raise row.problem(f"option {gaps[0]} is empty, though a later one is not. Fill it in.")
     if len(texts) == 1:
         raise row.problem(
-            f'"{brief(texts[0])}" reads as a single option. Part the options with "|", '
+            f'"{brief(texts[0])}" reads as a single option. Separate the options with "|", '
             'write them as ["one", "two"], or give each its own column A, B, ...'
         )
     labels = [
@@ -62,16 +68,18 @@ def _listed(row: Row) -> list[Any]:
             return [by_label[label] for label in sorted(by_label, key=int)]
         raise row.problem("the options' labels are not A, B, ... Give the options as a list.")
     if isinstance(value, list | tuple):
+        value = value[0] if len(value) == 1 and isinstance(value[0], list) else value
         return [v.get("text", v) if isinstance(v, dict) else v for v in value]
     return [] if row.is_blank("options") else list(_parted(row.text("options")))
 
 
 def _parted(text: str) -> list[str]:
-    """Options in one cell: after their letters, or parted by line breaks, bars or semicolons."""
+    """Options in one cell: after their letters, or separated by line breaks, bars or semicolons."""
     parts, rest = [], None
-    if opening := re.match(_LABEL.format("A"), text):
+    letters = LETTERS.lower() if re.match(_LABEL.format("a"), text) else LETTERS
+    if opening := re.match(_LABEL.format(letters[0]), text):
         rest = text[opening.end() :]
-        for letter in LETTERS[1:]:
+        for letter in letters[1:]:
             if not (label := re.search(r"[\s|;,；]" + _LABEL.format(letter), rest)):
                 break
             parts.append(rest[: label.start()].rstrip(" \t\n|;,；"))
@@ -82,15 +90,91 @@ def _parted(text: str) -> list[str]:
     return [part for part in text.split(separator) if part.strip() or separator != "\n"]
 
 
-def read_keys(
-    items: Sequence[tuple[Row, str, tuple[str, ...]]], index_base: int | None
-) -> tuple[list[str], int | None]:
-    """Each answer as letters, and the number from which the file counts its options, if it does.
+def key_parts(row: Row, options: tuple[str, ...]) -> list[str]:
+    """The key as written: one text, or one for each option if it needs several at once."""
+    cell = row.values.get("answer")
+    if isinstance(cell, Letters):
+        return [cell]
+    if not isinstance(cell, list | dict):
+        text = tidy(row.as_text(cell, "answer"))
+        if not text:
+            raise row.problem("the answer is empty. Fill it in, or remove the row.")
+        if text in (labels := _own_labels(row)[: len(options)]):
+            return [Letters(LETTERS[labels.index(text)])]
+        if _by_letter(text, options) or _by_text(text, options) or _index(text) is not None:
+            return [text]
+        if re.fullmatch("A?B?C?D?E?F?G?H?I?J?", text):
+            return list(text)
+        if re.fullmatch(
+            r"(\(?[A-Za-z]\)?|\d\d?)((?:[\s+,;&|、，]|and)+(\(?[A-Za-z]\)?|\d\d?))+", text
+        ) and not re.search("[a-z]{2}", text.replace("and", "")):
+            return re.findall(r"[A-Za-z]|\d+", text.replace("and", " "))
+        cell = row.structure("answer")
+    forms = listed_forms(cell) or [cell]
+    return [final_answer(text := tidy(row.as_text(form, "answer"))) or text for form in forms]
 
-    A number may count from 0, count from 1, or be an option's text. The whole file decides.
-    """
-    keys = [_by_letter(answer, options) for _, answer, options in items]
-    in_words, numeric = False, []
+
+def _own_labels(row: Row) -> list[str]:
+    """ARC labels the options of some items 1, 2, ..., and their keys with them."""
+    value = row.structure("options")
+    if isinstance(value, dict):
+        labels = value.get("label") or (
+            sorted(value, key=int) if all(str(k).isdecimal() for k in value) else []
+        )
+    else:
+        labels = (
+            [v.get("label") for v in value if isinstance(v, dict)]
+            if isinstance(value, list)
+            else []
+        )
+    return list(map(str, labels))
+
+
+def read_keys(
+    items: Sequence[tuple[Row, list[str], tuple[str, ...]]],
+    index_base: int | None,
+    meaning: str | None = None,
+) -> tuple[list[str], int | None]:
+    """Each key as letters, and the number from which the file counts its options, if it does."""
+    parts = [(row, part, options) for row, key, options in items for part in key]
+    letters, base = _read_parts(parts, index_base, meaning)
+    found = iter(letters)
+    return ["+".join(sorted({*islice(found, len(key))})) for _, key, _ in items], base
+
+
+def _letters_or_texts(
+    items: Sequence[tuple[Row, str, tuple[str, ...]]], meaning: str | None
+) -> list[str]:
+    """The keys that are letters. "C" may also be an option's text: the whole file decides."""
+    letters = [
+        str(a) if isinstance(a, Letters) else _by_letter(a, options) for _, a, options in items
+    ]
+    if meaning == "letters" or not any(letters):
+        return letters
+    texts = ["" if isinstance(a, Letters) else _by_text(a, options) for _, a, options in items]
+    sure = {
+        "letters" if a else "texts"
+        for a, b in zip(letters, texts, strict=True)
+        if bool(a) != bool(b)
+    }
+    for at, (row, answer, _) in enumerate(items):
+        if letters[at] and texts[at] and letters[at] not in texts[at]:
+            if not meaning and len(sure) != 1:
+                raise row.problem(
+                    f'answer "{answer}" could be the letter of option {letters[at]} or the text of '
+                    f"option {texts[at]}. Say which with `keys: letters` or `keys: texts`."
+                )
+            if meaning or sure == {"texts"}:
+                letters[at] = ""
+    return letters
+
+
+def _read_parts(
+    items: Sequence[tuple[Row, str, tuple[str, ...]]], index_base: int | None, meaning: str | None
+) -> tuple[list[str], int | None]:
+    """A number may count from 0, count from 1, or be an option's text. The whole file decides."""
+    keys = _letters_or_texts(items, meaning)
+    in_words, numeric = meaning == "texts", []
     for at, (row, answer, options) in enumerate(items):
         if keys[at]:
             continue
@@ -122,7 +206,9 @@ def read_keys(
             ]
             raise row.problem(
                 f'answer "{answer}" could be option {" or ".join(ways)}. Write letters, or say '
-                "where the count starts with `index_base: 0` or `index_base: 1`."
+                "where the count starts with `index_base: 0` or `index_base: 1`"
+                + ", or give `keys: texts`" * (None in fitting)
+                + "."
             )
         keys[at] = letter
     return keys, base
@@ -167,13 +253,7 @@ def _by_text(answer: str, options: tuple[str, ...]) -> str:
 
 
 def _not_an_option(answer: str, options: tuple[str, ...], counted: str = "") -> str:
-    several = re.fullmatch(r"[A-J]([,; ]*[A-J])+", answer)
-    remedy = (
-        'If any one of them is right, write "A/C". Keys that need several at once cannot be scored.'
-        if several
-        else "Write its letter, or its text."
-    )
     return (
         f'answer "{brief(answer)}" is not one of the {len(options)} options '
-        f"(A-{LETTERS[len(options) - 1]}){counted}. {remedy}"
+        f"(A-{LETTERS[len(options) - 1]}){counted}. Write its letter, or its text."
     )

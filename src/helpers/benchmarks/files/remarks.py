@@ -39,3 +39,11 @@ def listing(names: Iterable[str], most: int = 8) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def roles(headings: dict[str, str]) -> str:
+    """Our columns, each with the file's own heading where that differs."""
+    return ", ".join(
+        name if heading.casefold() == name else f'{name} from "{heading}"'
+        for name, heading in headings.items()
+    )

@@ -1,39 +1,53 @@
 """A responses file: replies that were collected elsewhere."""
 
 import json
+import re
 from array import array
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
+from helpers.benchmarks.files.answer_columns import answer_rows
 from helpers.benchmarks.files.answering import ItemFinder, index_as_letter
+from helpers.benchmarks.files.entry_tables import Table, Tabular, files_of, tables
 from helpers.benchmarks.files.layouts import RESPONSES
 from helpers.benchmarks.files.logs import log_responses
 from helpers.benchmarks.files.number_columns import DECIMAL_COMMA, EITHER, with_point
-from helpers.benchmarks.files.rows import Row, brief, folded
-from helpers.benchmarks.files.table_file import each_row
+from helpers.benchmarks.files.remarks import counted, listing, note, remarks_on, warn
+from helpers.benchmarks.files.rows import SHEET_ERRORS, Row, brief, folded, number
 from helpers.records import LETTERS, Benchmark, Item, Reply
 from helpers.study import ResponsesSpec
 from helpers.study.garbage import collector_paused
 
 Run = tuple[str, str, int, int]  # model, condition, repeat, turn
 
-_DETAILS = frozenset(RESPONSES.synonyms) - {
-    "id",
-    "model",
-    "response",
-    "condition",
-    "repeat",
-    "turn",
-}
+_DETAILS = {*RESPONSES.synonyms, "shown options", "verdict only"}
+_DETAILS -= {"id", "model", "response", "condition", "repeat", "turn"}
+_NO_ERROR = ("false", "no", "ok", "success", "no error", "<na>", "[]", "{}", "()", "''", '""')
 _FINISHES = dict.fromkeys(["max_tokens", "max_output_tokens", "model_length"], "length")
+_FIELDS = {"seed": "repeat", "run": "repeat"}  # in a path
 _SHORT, _SHARED = 40, 100_000
 
 
-def read_responses(spec: ResponsesSpec, benchmark: Benchmark) -> list[Reply]:
+def read_responses(
+    spec: ResponsesSpec, benchmark: Benchmark, table: "Tabular | None" = None
+) -> list[Reply]:
     """One reply a row, in order. An empty response is a reply that says nothing."""
-    rows = log_responses(spec.path) or each_row(spec.path, RESPONSES, spec)
-    with collector_paused():
-        replies = _replies(rows, spec, benchmark)
+    given = spec.path if table is None else table
+    files = files_of(given) if isinstance(given, Path) else given
+    finder = ItemFinder(benchmark)
+    readings: dict[str, list[str]] = {}  # how files were read, with their names
+    with remarks_on(benchmark), collector_paused():
+        if isinstance(files, dict) and (logged := log_responses(files)):
+            rows: Iterable[Row] = logged
+        else:
+            rows = chain.from_iterable(
+                _rows(tables(files, RESPONSES, spec), spec, finder, readings)
+            )
+        replies = _replies(rows, spec, benchmark, finder)
+        _describe(replies, readings, benchmark)
     # Our first turn is 0.
     if replies and replies[0].turn and min(reply.turn for reply in replies) == 1:
         for reply in replies:
@@ -41,12 +55,54 @@ def read_responses(spec: ResponsesSpec, benchmark: Benchmark) -> list[Reply]:
     return replies
 
 
-def _replies(rows: Iterable[Row], spec: ResponsesSpec, benchmark: Benchmark) -> list[Reply]:
-    find, name, base = (
-        ItemFinder(benchmark).find,
-        benchmark.name,
-        benchmark.extras.get("index_base"),
+def _rows(
+    found: list[Table], spec: ResponsesSpec, finder: ItemFinder, readings: dict[str, list[str]]
+) -> Iterator[Iterable[Row]]:
+    for table in found:
+        fields = {_FIELDS.get(name, name): value for name, value in table.fields.items()}
+        # One of many files with no model in it, or in its path, is named after its model.
+        stem = {"model": table.name.rpartition(".")[0]} if len(found) > 1 else {}
+        named = bool(spec.model or "model" in fields)
+        rows, reading = answer_rows(table.rows, RESPONSES, spec, finder, named)
+        readings.setdefault(reading, []).append(table.name)
+        if fields or stem:
+            rows = (Row(r.source, r.number, stem | r.values | fields) for r in rows)
+        yield rows
+
+
+def _describe(replies: list[Reply], readings: dict[str, list[str]], benchmark: Benchmark) -> None:
+    runs = Counter((reply.model, reply.condition) for reply in replies)
+    for reading, names in readings.items():
+        more = f" and {counted(len(names) - 1, 'more file')}" * (len(names) > 1)
+        note(f"{names[0]}{more}: {reading}")
+    conditions = listing(condition for _, condition in runs)
+    note(
+        f"That makes {counted(len(replies), 'reply', 'replies')} from "
+        f"{listing((model for model, _ in runs), 20)}"
+        + f", under {conditions}" * (conditions != "base")
+        + "."
     )
+    if any(reply.verdict_only for reply in replies):
+        benchmark.scorer = "published"
+    title = listing((names[0] for names in readings.values()), 2)
+    if title and (both := [r.error for r in replies if r.error and r.response.strip()]):
+        warn(
+            f'{title}: an error such as "{brief(both[0])}" stands beside '
+            f"{counted(len(both), 'reply', 'replies')}, left out of n as failed calls. If the "
+            "column means something else, give `ignore: [error]`."
+        )
+    if benchmark.extras.get("shuffled") and not any(r.options or r.verdict_only for r in replies):
+        warn(
+            f"{benchmark.name}: the order of the options is our own, so a letter in a reply from "
+            "elsewhere may mean another option. Save the `options` as they were shown beside each "
+            "reply, or use `scorer: published`."
+        )
+
+
+def _replies(
+    rows: Iterable[Row], spec: ResponsesSpec, benchmark: Benchmark, finder: ItemFinder
+) -> list[Reply]:
+    find, name, base = finder.find, benchmark.name, benchmark.extras.get("index_base")
     answered: dict[Run, set[str]] = {}
     for known in benchmark.published:
         answered.setdefault(_run_of(known), set()).add(known.id)
@@ -55,6 +111,7 @@ def _replies(rows: Iterable[Row], spec: ResponsesSpec, benchmark: Benchmark) -> 
     texts: dict[str, str] = {}  # one copy of each short response
     replies: list[Reply] = []
     numbers, with_commas = array("L"), []
+    source, start = None, 0
     for row in rows:
         item, cell = find(row), row.values.get
         cells = (cell("model"), cell("condition"), cell("repeat"), cell("turn"))
@@ -64,15 +121,17 @@ def _replies(rows: Iterable[Row], spec: ResponsesSpec, benchmark: Benchmark) -> 
             run = _run(row, spec, spellings)
             ids = answered.setdefault(run, set())
             runs[cells] = run, ids
+        if row.source is not source:
+            source, start = row.source, len(replies)
         if item.id in ids:
             earlier = (
                 n
-                for r, n in zip(replies, numbers, strict=True)
+                for r, n in zip(replies[start:], numbers[start:], strict=True)
                 if r.id == item.id and _run_of(r) == run
             )
             raise _repeated(row, item, run, next(earlier, 0))
         ids.add(item.id)
-        if type(text := cell("response")) is not str:
+        if type(text := cell("response")) is not str or (text[:1] == "#" and text in SHEET_ERRORS):
             text = _response(row)
         if "\r" in text and not row.source.typed:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -121,12 +180,13 @@ def _repeated(row: Row, item: Item, run: Run, earlier: int) -> Exception:
     where = f"{row.source.name} {earlier}" if earlier else "an earlier file"
     return row.problem(
         f'duplicate response of "{run[0]}" to the id "{brief(item.id)}" under {run[1]}: {where} '
-        'has one too. Remove one, or tell them apart by "repeat", "condition" or "model".'
+        'has one too. Remove one, or tell them apart by "repeat", "condition" or "model", '
+        "in a column or as {fields} in the path."
     )
 
 
 def _response(row: Row) -> str:
-    if "response" not in row.values and not _error(row):
+    if not ("response" in row.values or "verdict only" in row.values or _error(row)):
         raise row.problem(
             'the row ends before its "response". If the model said nothing, leave the cell empty; '
             'if a reply has line breaks, put it in "quotes".'
@@ -142,8 +202,10 @@ def _response(row: Row) -> str:
 def _error(row: Row) -> str:
     if isinstance(error := row.values.get("error"), dict | list):
         return json.dumps(error, ensure_ascii=False, default=str) if error else ""
-    is_fine = row.is_blank("error") or row.text("error").casefold() in ("false", "0", "no", "ok")
-    return "" if is_fine else row.text("error")
+    text = row.text("error")
+    if (code := number(text)) is not None and row.values.get("response"):
+        return text if code == 1 or code in range(400, 600) else ""  # else a distance from the key
+    return "" if row.is_blank("error") or code == 0 or text.casefold() in _NO_ERROR else text
 
 
 def _add_details(reply: Reply, row: Row, item: Item) -> None:
@@ -157,15 +219,17 @@ def _add_details(reply: Reply, row: Row, item: Item) -> None:
         reply.reasoning = row.exact("reasoning")
     if prompt := values.get("prompt"):
         reply.prompt = json.dumps(_messages(prompt), ensure_ascii=False)
-    if "published" in values:
-        reply.published = row.truth("published")
+    if "is_correct" in values:
+        reply.published = row.truth("is_correct")
+    reply.verdict_only = "verdict only" in values
     if "input_tokens" in values or "output_tokens" in values:
         reply.input_tokens, reply.output_tokens = map(row.whole, ["input_tokens", "output_tokens"])
-    shown = tuple(values.get("shown options", ()))  # only logs have it
+    shown = tuple(values.get("shown options", ()))
     if shown != item.options and shown and sorted(shown) == sorted(item.options):
-        right = [item.option(letter) for letter in item.answer.split("/")]
+        joint = "+" if "+" in item.answer else "/"
+        right = [item.option(letter) for letter in re.split("[/+]", item.answer)]
         reply.options = shown
-        reply.answer = "/".join(at for at, o in zip(LETTERS, shown, strict=False) if o in right)
+        reply.answer = joint.join(at for at, o in zip(LETTERS, shown, strict=False) if o in right)
 
 
 def _messages(prompt: Any) -> list[tuple[str, list[str]]]:

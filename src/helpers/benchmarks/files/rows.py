@@ -5,17 +5,21 @@ import datetime
 import json
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from helpers.benchmarks.files import limits
 from helpers.errors import UserError
 
 BLANKS = frozenset({"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "none", "null"})
-_TRUTHS = {
+TRUTHS = {
     **dict.fromkeys(["1", "1.0", "true", "yes", "y", "correct", "right", "是", "对"], True),
+    **dict.fromkeys(["pass", "passed", "✓", "✔"], True),
+    **dict.fromkeys(["fail", "failed", "✗", "✘"], False),
     **dict.fromkeys(["0", "0.0", "false", "no", "n", "incorrect", "wrong", "否", "错"], False),
 }
+SHEET_ERRORS = frozenset({"#DIV/0!", "#N/A", "#NAME?", "#REF!", "#VALUE!", "#NUM!", "#ERROR!"})
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 
 
@@ -26,6 +30,14 @@ class Source:
     name: str  # "items.csv row", to which a row's number is added
     typed: bool = False  # JSON or Parquet, where text is exact and numbers are numbers
     semicolons: bool = False  # as spreadsheets save where the comma is the decimal mark
+    logged: bool = False  # by another harness
+    path: Path | None = None
+    headings: dict[str, str] = field(default_factory=dict, compare=False)  # by our names
+    classes: dict[str, list[str]] = field(default_factory=dict, compare=False)  # of 0, 1, ...
+
+    @property
+    def title(self) -> str:
+        return self.name.rpartition(" ")[0]
 
 
 @dataclass(slots=True)
@@ -54,7 +66,20 @@ class Row:
         """The cell as a model should see it."""
         return self.exact(column) if self.source.typed else self.text(column)
 
+    def named(self, column: str) -> Any:
+        """The cell, or the name of its class where the file's schema gives one."""
+        value, classes = self.values.get(column), self.source.classes.get(column, ())
+        return classes[value] if type(value) is int and 0 <= value < len(classes) else value
+
     def as_text(self, value: Any, column: str) -> str:
+        if type(value) is str:
+            if value in SHEET_ERRORS and column in ("answer", "response", "options"):
+                raise self.problem(
+                    f"the {column.removesuffix('s')} is the spreadsheet error {value}, as comes of "
+                    'text that begins with "=", "-" or "+". Format the cell as text and enter it '
+                    "again."
+                )
+            return value
         if value is None or value != value:
             return ""
         if isinstance(value, float):
@@ -93,29 +118,29 @@ class Row:
     def truth(self, column: str) -> bool | None:
         if self.is_blank(column):
             return None
-        if (text := self.text(column)).casefold() not in _TRUTHS:
+        if (text := self.text(column)).casefold() not in TRUTHS:
             raise self.problem(f'{column} "{brief(text)}" is neither true nor false. Write 1 or 0.')
-        return _TRUTHS[text.casefold()]
+        return TRUTHS[text.casefold()]
 
     def structure(self, column: str) -> Any:
-        """The cell, with a list or a mapping unpacked that JSON, Python or NumPy wrote as text."""
-        value = self.values.get(column)
-        if not isinstance(value, str) or (text := value.strip())[:1] + text[-1:] not in (
-            "[]",
-            "{}",
-        ):
-            return value
-        try:
-            unpacked = json.loads(text)
-            return value if limits.too_deep(unpacked) else unpacked
-        except (ValueError, RecursionError):
-            pass
-        try:
-            if re.fullmatch(rf"\[\s*(?:(?:{_QUOTED})\s*,?\s*)*+\]", text):  # NumPy has no commas
-                return [ast.literal_eval(part) for part in re.findall(_QUOTED, text)]
-            return ast.literal_eval(text)
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            return value
+        return unpacked(self.values.get(column))
+
+
+def unpacked(value: Any) -> Any:
+    """A cell, with a list or a mapping unpacked that JSON, Python or NumPy wrote as text."""
+    if not isinstance(value, str) or (text := value.strip())[:1] + text[-1:] not in ("[]", "{}"):
+        return value
+    try:
+        parsed = json.loads(text)
+        return value if limits.too_deep(parsed) else parsed
+    except (ValueError, RecursionError):
+        pass
+    try:
+        if re.fullmatch(rf"\[\s*(?:(?:{_QUOTED})\s*,?\s*)*+\]", text):  # NumPy has no commas
+            return [ast.literal_eval(part) for part in re.findall(_QUOTED, text)]
+        return ast.literal_eval(text)
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return value
 
 
 def tidy(text: str) -> str:

@@ -1,19 +1,27 @@
 """A user's table, in any format, as rows that know their place in the file."""
 
+import json
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from helpers.benchmarks.files import limits
 from helpers.benchmarks.files.columns import Layout, find_header, plain_name
 from helpers.benchmarks.files.encoding import find_encoding
-from helpers.benchmarks.files.grids import Grid, delimited, workbook
+from helpers.benchmarks.files.grids import Grid, delimited
 from helpers.benchmarks.files.json_records import Records, json_records
 from helpers.benchmarks.files.rows import Row, Source, brief
+from helpers.benchmarks.files.workbooks import workbook
 from helpers.errors import UserError
+from helpers.records import LETTERS
 from helpers.study import FileEntry
 from helpers.workspace import declare_input
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 __all__ = ["Row", "each_row", "read_rows"]
 
@@ -27,26 +35,53 @@ def read_rows(path: Path) -> list[Row]:
 
 
 def each_row(
-    path: Path, layout: Layout | None = None, entry: FileEntry | None = None
+    path: Path, layout: Layout | None = None, entry: FileEntry | None = None, folder: str = ""
 ) -> Iterator[Row]:
     """The rows, one in memory at a time. With a `layout`, its columns go by our names.
 
     The format is told by the content, as files are often named for another.
     """
     entry = entry or FileEntry()
-    layout = layout and layout.choosing(entry.columns)
+    layout = layout and layout.choosing(entry.columns, entry.ignore)
+    source, rows = _open(path, layout, entry)
+    source = replace(source, name=folder + source.name, path=path)
+    return (_from_records if source.typed else _from_grid)(source, rows, layout)
+
+
+def frame_rows(frame: "pd.DataFrame", name: str, layout: Layout, entry: FileEntry) -> Iterator[Row]:
+    """A DataFrame's rows, as those of a Parquet file that held it. They count from 1."""
+
+    def plain(value: Any) -> Any:
+        value = value.tolist() if hasattr(value, "tolist") else value
+        if isinstance(value, dict):
+            return {key: plain(inner) for key, inner in value.items()}
+        return list(map(plain, value)) if isinstance(value, list | tuple) else value
+
+    if any(frame.index.names) and not {*frame.index.names} & {*frame.columns}:
+        frame = frame.reset_index()
+    if len(twice := frame.columns[frame.columns.duplicated()]):
+        raise UserError(f'{name}: two columns are named "{twice[0]}". Rename or remove one.')
+    headings = list(map(str, frame.columns))
+    rows = frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)
+    records = (dict(zip(headings, map(plain, row), strict=True)) for row in rows)
+    layout = layout.choosing(entry.columns, entry.ignore)
+    return _from_records(Source(f"{name} row", typed=True), enumerate(records, 1), layout)
+
+
+def _open(path: Path, layout: Layout | None, entry: FileEntry) -> tuple[Source, Records]:
     head = _opening(path)
     if head.startswith(b"PAR1"):
-        return _from_records(Source(f"{path.name} row", True), _parquet(path), layout, path)
+        source = Source(f"{path.name} row", typed=True)
+        return source, _parquet(path, source.classes)
     if head.startswith(_WORKBOOKS):
-        return _from_grid(*workbook(path, entry.sheet, layout), layout, path)
+        return workbook(path, entry.sheet, layout)
     encoding = find_encoding(path, entry.encoding)
     text = head.decode(encoding, "ignore").lstrip()
     if text.startswith(("{", "```json")) or (
         text.startswith(("[", "//", "```")) and path.suffix.lower() not in (".csv", ".tsv")
     ):
-        return _from_records(*json_records(path, encoding, layout), layout, path)
-    return _from_grid(*delimited(path, encoding, layout), layout, path)
+        return json_records(path, encoding, layout)
+    return delimited(path, encoding, layout)
 
 
 def _opening(path: Path) -> bytes:
@@ -67,7 +102,8 @@ def _opening(path: Path) -> bytes:
     return head
 
 
-def _parquet(path: Path) -> Records:
+def _parquet(path: Path, classes: dict[str, list[str]]) -> Records:
+    """`classes` is filled with the names that Hugging Face keeps in the schema."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -75,6 +111,10 @@ def _parquet(path: Path) -> Records:
         try:
             table = pq.ParquetFile(file)
             _check_extent(path.name, table.metadata.num_rows, len(table.schema_arrow.names))
+            about = json.loads((table.schema_arrow.metadata or {}).get(b"huggingface", "{}"))
+            for name, feature in about.get("info", {}).get("features", {}).items():
+                if isinstance(feature, dict) and feature.get("_type") == "ClassLabel":
+                    classes[name] = list(map(str, feature.get("names") or ()))
             batches = table.iter_batches(10_000, use_threads=False)
             yield from enumerate(chain.from_iterable(batch.to_pylist() for batch in batches), 1)
         except (pa.ArrowException, OSError, ValueError) as error:
@@ -90,11 +130,11 @@ def _check_extent(place: str, rows: int, columns: int) -> None:
         raise UserError(f"{place}: over the limit of {limits.COLUMNS:,} columns. Remove some.")
 
 
-def _no_rows(path: Path) -> UserError:
-    return UserError(f"{path.name}: the file has no rows of data. Save or export it again.")
+def _no_rows(source: Source) -> UserError:
+    return UserError(f"{source.title}: the file has no rows of data. Save or export it again.")
 
 
-def _from_grid(source: Source, grid: Grid, layout: Layout | None, path: Path) -> Iterator[Row]:
+def _from_grid(source: Source, grid: Grid, layout: Layout | None) -> Iterator[Row]:
     filled = (
         (number, cells)
         for number, cells in grid
@@ -102,8 +142,10 @@ def _from_grid(source: Source, grid: Grid, layout: Layout | None, path: Path) ->
     )
     opening = list(islice(filled, limits.ROWS_ABOVE_HEADER + 1))
     if not opening:
-        raise _no_rows(path)
-    at, _ = find_header([cells for _, cells in opening], layout)
+        raise _no_rows(source)
+    if layout and (assumed := _assumed_header([cells for _, cells in opening], layout)):
+        opening.insert(0, (0, assumed))
+    at, _ = (0, 0) if opening[0][0] == 0 else find_header([cells for _, cells in opening], layout)
     header = Row(source, opening[at][0], {})
     titles = opening[at][1]
     headings = [header.as_text(cell, "").strip() for cell in titles]
@@ -115,6 +157,7 @@ def _from_grid(source: Source, grid: Grid, layout: Layout | None, path: Path) ->
         layout.require(names, headings, header.place)
     if twice := [name for name in names if name and names.count(name) > 1]:
         raise header.problem(f'two columns are named "{twice[0]}". Rename or remove one.')
+    source.headings.update(zip(names, headings, strict=True))
     # Columns left of the first heading hold a saved index; those between headings hold nothing.
     first = next(at for at, name in enumerate(names) if name)
     gaps = [at for at in range(first, len(names)) if not names[at]]
@@ -134,30 +177,41 @@ def _from_grid(source: Source, grid: Grid, layout: Layout | None, path: Path) ->
         found = True
         yield row
     if not found:
-        raise _no_rows(path)
+        raise _no_rows(source)
+
+
+def _assumed_header(rows: list[list[Any]], layout: Layout) -> list[str]:
+    """MMLU's files have none: each row is a question, its options and the letter of its key."""
+    letters = tuple(LETTERS[: len(rows[0]) - 2])
+    is_such = all(len(cells) == len(letters) + 2 and cells[-1] in letters for cells in rows)
+    if "options" in layout.synonyms and len(letters) > 1 and is_such and layout.fit(rows[0]) < 3:
+        return ["question", *letters, "answer"]
+    return []
 
 
 def _is_filled(cell: Any) -> bool:
     return cell != "" and not (type(cell) is str and cell.isspace())
 
 
-def _from_records(
-    source: Source, records: Records, layout: Layout | None, path: Path
-) -> Iterator[Row]:
+def _from_records(source: Source, records: Records, layout: Layout | None) -> Iterator[Row]:
+    if layout and (inner := [name for name in layout.chosen.values() if "." in name]):
+        records = ((number, _with_inner(record, inner)) for number, record in records)
     opening = list(islice(records, 1000))
     if not opening:
-        raise _no_rows(path)
+        raise _no_rows(source)
     keys = list(dict.fromkeys(k for _, r in opening if isinstance(r, dict) for k in map(str, r)))
-    _check_extent(path.name, 0, len(keys))
+    _check_extent(source.title, 0, len(keys))
     headings = keys
     if layout and "response" not in layout.synonyms:
         # Items may have "answer": null beside "label". A null response is no such placeholder.
         used = {k for _, r in opening if isinstance(r, dict) for k, v in r.items() if v is not None}
         headings = [key if key in used else "" for key in keys]
-    names = dict(zip(keys, layout.names(headings, path.name) if layout else keys, strict=True))
+    names = dict(zip(keys, layout.names(headings, source.title) if layout else keys, strict=True))
     names = {key: name or f"unnamed_{key}" for key, name in names.items()}
     if layout and keys:
-        layout.require(list(names.values()), keys, path.name)
+        layout.require(list(names.values()), keys, source.title)
+    source.headings.update((name, key) for key, name in names.items())
+    source.classes.update({names.get(key, key): c for key, c in source.classes.items()})
     as_they_are = all(key == name for key, name in names.items())
     for number, record in chain(opening, records):
         row = Row(source, number, record)
@@ -168,3 +222,16 @@ def _from_records(
         if layout and not (as_they_are and record.keys() <= names.keys()):
             row.values = {names.get(k) or plain_name(k): value for k, value in record.items()}
         yield row
+
+
+def _with_inner(record: Any, paths: list[str]) -> Any:
+    """`columns` may name a field within another, as in result.text or choices.0.text."""
+    for path in paths if isinstance(record, dict) else ():
+        value = record
+        for step in path.split("."):
+            value = dict(enumerate(value)) if isinstance(value, list) else value
+            key = int(step) if re.fullmatch(r"[0-9]+", step) else step
+            value = value.get(step, value.get(key)) if isinstance(value, dict) else None
+        if value is not None:
+            record.setdefault(path, value)
+    return record

@@ -1,56 +1,120 @@
 """The saved logs of other harnesses, as the rows of an items file or of a responses file."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from pathlib import Path
 
+from helpers.benchmarks.files.answer_keys import NO_KEY
 from helpers.benchmarks.files.logs import inspect_ai, lm_eval
-from helpers.benchmarks.files.logs.sample import Sample
+from helpers.benchmarks.files.logs.sample import UNEXPECTED, Log, Sample, fault
+from helpers.benchmarks.files.option_columns import key_parts, read_keys, read_options
+from helpers.benchmarks.files.remarks import counted, listing, note, warn
 from helpers.benchmarks.files.rows import Row
 from helpers.errors import UserError
-from helpers.workspace import declare_input
 
 _HARNESSES = (inspect_ai, lm_eval)
+Files = Mapping[Path, Mapping[str, str]]  # with the columns that each one's name gives
 
 
-def log_items(path: Path) -> list[Row] | None:
-    """None if `path` is neither a log nor a folder of logs."""
-    if (samples := _samples(path)) is None:
-        return None
+def log_items(files: Files | Path) -> list[Row] | None:
+    """None if these are neither logs nor folders of logs."""
     rows: dict[str, Row] = {}
+    if (samples := _samples(files)) is None:
+        return None
     for sample in samples:
-        first = rows.setdefault(sample.id, sample.item_row())
-        if first.values["question"] != sample.item["question"]:
-            raise sample.item_row().problem(
-                f"{first.place} has another question under this id. Name one log as the items."
-            )
+        if sample.id not in rows or rows[sample.id].values["answer"] == NO_KEY:
+            rows[sample.id] = sample.item_row()
     return list(rows.values())
 
 
-def log_responses(path: Path) -> Iterator[Row] | None:
-    if (samples := _samples(path)) is None:
+def log_responses(files: Files | Path) -> list[Row] | None:
+    if (samples := _samples(files)) is None:
         return None
-    return (row for sample in samples for row in sample.response_rows())
+    return [row for sample in samples for row in sample.response_rows()]
 
 
-def _samples(path: Path) -> list[Sample] | None:
-    declare_input(path)
-    paths = sorted(path.glob("**/*")) if path.is_dir() else [path]
-    logs = [(p, h) for p in paths if p.is_file() for h in _HARNESSES if h.is_log(p)]
-    if not logs and path.is_dir():
-        raise UserError(f"{path}: the folder holds no log of Inspect or lm-eval. Name a file.")
-    samples: list[Sample] = []
-    for log, harness in logs:
+def _samples(files: Files | Path) -> list[Sample] | None:
+    found = [
+        (path, harness, fields)
+        for given, fields in ({files: {}} if isinstance(files, Path) else files).items()
+        for path in (sorted(given.glob("**/*")) if given.is_dir() else [given])
+        for harness in _HARNESSES
+        if path.is_file() and harness.is_log(path)
+    ]
+    logs: list[tuple[Log, Mapping[str, str]]] = []
+    refusals = []
+    for path, harness, fields in found:
         try:
-            samples += harness.samples(log)
-        except (KeyError, IndexError, TypeError, AttributeError, ValueError) as error:
-            raise UserError(
-                f"{log.name}: not laid out as the logs of {harness.NAME} that we know "
-                f"({type(error).__name__}: {error}). Export id, model and response as a table."
-            ) from None
-    if logs and not samples:
-        raise UserError(f"{path.name}: the log holds no samples. Run again with samples logged.")
-    if len({sample.task for sample in samples}) > 1:  # each task counts its own ids
-        for sample in samples:
-            sample.id = f"{sample.task}/{sample.id}"
-            sample.item["task"] = sample.task
-    return samples if logs else None
+            log = harness.read(path)
+            log.samples = [sample for sample in log.samples if _is_sound(sample, log)]
+            if not log.samples and not log.faults:
+                raise UserError(
+                    f"{path.name}: the log holds no samples. Run again with samples logged."
+                )
+            if not log.samples:
+                raise ValueError(log.faults[0])
+            logs.append((log, fields))
+        except UNEXPECTED as error:
+            refusals.append(
+                f"{path.name}: not laid out as the logs of {harness.NAME} that we know "
+                f"({error}). Export id, model and response as a table."
+            )
+        except UserError as error:
+            refusals.append(str(error))
+    if refusals and not logs:
+        raise UserError(refusals[0])
+    for refusal in refusals:
+        warn(f"Set aside, as 1 of {len(found)} logs: {refusal}")
+    return _joined(logs) if logs else None
+
+
+def _is_sound(sample: Sample, log: Log) -> bool:
+    row = sample.item_row()
+    try:
+        if options := read_options(row, []):
+            read_keys([(row, key_parts(row, options), options)], None, "letters")
+        elif not any(map(str.strip, map(str, sample.item["answer"]))):
+            raise row.problem("it has no target.")
+        row.prose("context")
+        if not (row.text("question") or sample.item.get("image")):
+            sample.item["question"] = f"(sample {sample.id})"
+    except (UserError, *UNEXPECTED) as error:
+        log.faults.append(fault(row.place, error))
+        return False
+    return True
+
+
+def _joined(logs: list[tuple[Log, Mapping[str, str]]]) -> list[Sample]:
+    """Of two runs of one model on one task, as after a retry, the later one stands."""
+    several = len({log.task for log, _ in logs}) > 1
+    questions: dict[str, Sample] = {}
+    latest: dict[tuple[object, ...], tuple[str, Sample]] = {}
+    replaced: list[str] = []
+    for log, fields in logs:
+        for sample in log.samples:
+            if several:  # each task counts its own ids
+                sample.id, sample.item["groups"] = f"{log.task}/{sample.id}", {"task": log.task}
+            first = questions.setdefault(sample.id, sample)
+            if first.item["question"] != sample.item["question"]:
+                place = sample.item_row().place
+                log.faults.append(f"{place}: {first.log} has another question under this id.")
+                continue
+            sample.responses = [{"model": log.model} | r | dict(fields) for r in sample.responses]
+            key = (sample.id, log.model, sample.responses[0].get("repeat"), *fields.values())
+            replaced += [f"{log.model} on {log.task}"] * (key in latest)
+            if key not in latest or latest[key][0] <= log.date:
+                latest[key] = log.date, sample
+        left = any(sample.responses[0].get("verdict only") for sample in log.samples)
+        note(
+            f"{log.samples[0].log}: {log.model} on {log.task}. The log's own count is "
+            f"{log.own_count() or 'missing'}."
+            + " Our rules cannot grade this task, so the log's verdicts are used."
+            * left
+        )
+        if log.faults:
+            warn(f"Set aside: {counted(len(log.faults), 'sample')} of {log.task}. {log.faults[0]}")
+    if replaced:
+        warn(
+            f"Set aside: {counted(len(replaced), 'sample')} that a later log answers again "
+            f"({listing(replaced, 3)}). To keep both runs, give a path with {{condition}} in it."
+        )
+    return [sample for _, sample in latest.values()]

@@ -2,19 +2,29 @@
 
 import json
 import re
+from collections.abc import Callable, Iterator
+from os.path import commonpath
 from pathlib import Path
 from typing import Any
 
-from helpers.benchmarks.files.json_records import document, json_records
-from helpers.benchmarks.files.logs.sample import Sample, groupings
+from helpers.benchmarks.files.answer_keys import NO_KEY
+from helpers.benchmarks.files.grids import lines_of
+from helpers.benchmarks.files.json_records import document, parse
+from helpers.benchmarks.files.logs.sample import UNEXPECTED, Log, Sample, fault, groupings
+from helpers.benchmarks.files.option_columns import Letters
+from helpers.benchmarks.files.rows import unpacked
 from helpers.errors import UserError
 from helpers.records import LETTERS
 from helpers.workspace import declare_input
 
 NAME = "lm-eval"
+Entry = dict[str, Any]
+
 _FILE = re.compile(r"samples_(.+)_(\d{4}-\d\d-\d\dT[\d.-]+)")
-_QUESTIONS = ("question", "problem", "query", "input")
-_NOT_GROUPS = {"id", "answer", "label", "target", "gold", "solution", *_QUESTIONS}
+_QUESTIONS = ("question", "problem", "query", "input", "sentence")
+_KEYS = ("answer", "label", "gold", "answer_right_ending")
+_NOT_GROUPS = {"id", "target", "solution", "answerKey", *_KEYS, *_QUESTIONS}
+_MATCHING = ("acc", "exact_match", "em", "acc_norm", "math_verify")  # of a reply with a key
 
 
 def is_log(path: Path) -> bool:
@@ -22,20 +32,54 @@ def is_log(path: Path) -> bool:
         return bool(re.match(rb'\{"doc_id": ?\d+, ?"doc": ?\{', file.read(100)))
 
 
-def samples(path: Path) -> list[Sample]:
+def read(path: Path) -> Log:
     named = _FILE.fullmatch(path.stem)
     task, date = named.groups() if named else (path.stem, "")
-    model = _model(path, date)
-    entries: dict[int, dict[str, Any]] = {}
-    for _, entry in json_records(path, "utf-8", None)[1]:
-        entries.setdefault(entry["doc_id"], entry)  # each filter lists the same replies again
-    own_ids = {str(entry["doc"].get("id", "")) for entry in entries.values()} - {""}
-    found = []
-    for position, entry in sorted(entries.items()):
-        item, responses = _sample(entry, path)
-        id_ = str(entry["doc"]["id"] if len(own_ids) == len(entries) else position)
-        found.append(Sample(path.name, task, id_, item, [r | {"model": model} for r in responses]))
-    return found
+    log = Log(task, _model(path, date), date)
+    every = list(_entries(path, log))
+    # Each filter lists the same replies again.
+    entries = sorted({e["doc_id"]: e for e in reversed(every)}.values(), key=lambda e: e["doc_id"])
+    metrics = list(dict.fromkeys([*_MATCHING, *(m for e in every for m in e.get("metrics", []))]))
+    filtered = len({entry.get("filter") for entry in every}) > 1
+    for metric, entry in (
+        (m, e) for m in metrics for e in every if isinstance(e.get(m), int | float)
+    ):
+        name = metric + f" ({entry.get('filter')})" * filtered
+        log.scores.setdefault(name, []).append(entry[metric])
+    given = [m for m in metrics if any(m in entry for entry in entries)]
+    metric = next((m for m in given if all(e.get(m, 0) in (0, 1) for e in entries)), "")
+    own_ids = {str(entry["doc"].get("id", "")) for entry in entries} - {""}
+    choosing: list[tuple[Sample, Entry]] = []
+    for entry in entries:
+        id_ = str(entry["doc"]["id"] if len(own_ids) == len(entries) else entry["doc_id"])
+        try:
+            sample = Sample(path.name, task, id_, *_sample(entry, metric, path))
+        except UNEXPECTED as error:
+            log.faults.append(fault(f"{path.name} sample {id_}", error))
+            continue
+        log.samples.append(sample)
+        if "answer" not in sample.item:
+            choosing.append((sample, entry))
+        elif sample.item["answer"] == NO_KEY or (given and not {*given} & {*_MATCHING}):
+            sample.leave_to_the_log()
+    if not metric and log.samples and log.samples[0].item.get("answer") == NO_KEY:
+        raise UserError(
+            f"{path.name}: {task} is measured by {', '.join(given) or 'nothing'}, which does not "
+            "say whether a reply is right. Leave it out."
+        )
+    _find_keys(choosing, metric)
+    return log
+
+
+def _entries(path: Path, log: Log) -> Iterator[Entry]:
+    with path.open(encoding="utf-8", errors="replace") as file:
+        for number, line in enumerate(lines_of(file, path.name), 1):
+            try:
+                if line.strip():
+                    entry = parse(line, path.name, number)
+                    yield entry | {"doc_id": int(entry["doc_id"]), "doc": dict(entry["doc"])}
+            except (UserError, *UNEXPECTED) as error:
+                log.faults.append(fault(f"{path.name} line {number}", error))
 
 
 def _model(path: Path, date: str) -> str:
@@ -47,49 +91,126 @@ def _model(path: Path, date: str) -> str:
     return folder.name.replace("__", "/")
 
 
-def _sample(entry: dict[str, Any], path: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    doc, requests = entry["doc"], entry["arguments"]
-    requests = (
-        [list(r.values()) for r in requests.values()] if isinstance(requests, dict) else requests
-    )
-    prompt = _prompt(requests[0][0])
+def _requests(entry: Entry) -> list[list[Any]]:
+    requests = entry["arguments"]
+    return [list(r.values()) for r in requests.values()] if isinstance(requests, dict) else requests
+
+
+def _sample(entry: Entry, metric: str, path: Path) -> tuple[Entry, list[Entry]]:
+    doc, requests = entry["doc"], _requests(entry)
+    prompt, verdict = _prompt(requests[0][0]), entry.get(metric)
     own = doc.get("choices") or doc.get("options")
-    target = str(entry["target"]).strip()
-    verdict = next((entry[m] for m in ("acc", "exact_match") if entry.get(m) in (0, 1)), None)
-    if isinstance(entry["resps"][0][0], str):
-        options, target = own, target.rpartition("#### ")[2]  # a worked solution ends in the key
-        responses = [
-            {"response": text, "repeat": repeat, "published": None if repeat else verdict}
-            for repeat, text in enumerate(entry["resps"][0])
-        ]
-    else:
-        # Requests without a context only serve to normalise the others.
-        scored = [(r, s) for r, s in zip(requests, entry["resps"], strict=True) if r[0] != ""]
-        if not 2 <= len(scored) <= len(LETTERS):
-            raise UserError(
-                f"{path.name}: this task scores {len(scored)} continuation(s) an item. Tasks can "
-                f"be read that generate text, or that choose among 2 to {len(LETTERS)} options."
-            )
-        options = [request[1].strip() for request, _ in scored]
-        if target.isdecimal() and int(target) < len(options):
-            target = LETTERS[int(target)]
-        if all(option.strip("()") in tuple(LETTERS) for option in options):
-            options = own or options
-        likelihoods = [float(score[0][0]) for _, score in scored]
-        likeliest = LETTERS[likelihoods.index(max(likelihoods))]
-        responses = [{"response": likeliest, "published": verdict}]
     question = next((doc[name] for name in _QUESTIONS if isinstance(doc.get(name), str)), None)
     item = {
         "question": question or prompt[-1]["content"],
-        "context": next((doc[name] for name in ("passage", "context") if name in doc), None),
-        "options": options,
-        "answer": target,
-        "groups": groupings({name: v for name, v in doc.items() if name not in _NOT_GROUPS}),
+        "context": next((doc[n] for n in ("passage", "context") if type(doc.get(n)) is str), None),
+        "metadata": groupings({name: v for name, v in doc.items() if name not in _NOT_GROUPS}),
     }
+    if len(requests[0]) > 1 and isinstance(requests[0][1], dict):  # the settings for generating
+        item |= _generated_key(entry, own)
+        responses = [
+            {"response": text, "repeat": repeat, "is_correct": None if repeat else verdict}
+            for repeat, text in enumerate(entry["resps"][0])
+        ]
+    elif len(requests) == 1:  # how likely the model finds a given text
+        item["answer"], responses = NO_KEY, [{"response": "", "is_correct": verdict}]
+    else:
+        # Requests without a context only serve to normalise the others.
+        scored = [(r, s) for r, s in zip(requests, entry["resps"], strict=True) if r[0] != ""]
+        scored = scored or list(zip(requests, entry["resps"], strict=True))
+        if len(scored) > len(LETTERS):
+            item["answer"] = NO_KEY
+            return item, [{"response": "", "is_correct": verdict, "prompt": prompt}]
+        options = [request[1].removeprefix(" ") for request, _ in scored]
+        likelihoods = [float(score[0][0]) for _, score in scored]
+        if metric == "acc_norm":
+            likelihoods = [p / max(1, len(o)) for p, o in zip(likelihoods, options, strict=True)]
+        if len(set(contexts := [str(request[0]) for request, _ in scored])) > 1:  # Winogrande
+            shared = re.sub(r"\S*\Z", "", commonpath(contexts))
+            options = [context.removeprefix(shared) for context in contexts]
+            item["question"] = question or f"{shared}_{scored[0][0][1]}"
+        entry["continuations"] = options = [option.strip() or "(nothing)" for option in options]
+        if all(option.strip("().") in tuple(LETTERS) for option in options):
+            texts = own.get("text") if isinstance(own, dict) else own
+            options = texts if isinstance(texts, list) and len(texts) == len(options) else options
+        item["options"] = [str(option).strip() or "(nothing)" for option in options]
+        responses = [
+            {"response": LETTERS[likelihoods.index(max(likelihoods))], "is_correct": verdict}
+        ]
     return item, [response | {"prompt": prompt} for response in responses]
 
 
-def _prompt(argument: Any) -> list[dict[str, Any]]:
+def _generated_key(entry: Entry, options: Any) -> Entry:
+    doc, target = entry["doc"], str(entry["target"]).strip()
+    if isinstance(doc.get("answer"), dict) and target == ",".join(doc["answer"]):  # DROP
+        return {"answer": [", ".join(spans) for spans in doc["answers"]]}
+    listed = unpacked(target)
+    is_list = isinstance(listed, list) and {*map(type, listed)} == {str}
+    if is_list and target not in doc.values():  # else the key itself is written as a list
+        return {"answer": listed, "options": options}
+    if isinstance(options, list) and target not in options and target.isdecimal():
+        return {"answer": Letters(LETTERS[int(target)]), "options": options}
+    is_letter = options and re.fullmatch(r"\(?[A-Z]\)?", target)
+    return {
+        "answer": Letters(target.strip("()")) if is_letter else target or NO_KEY,
+        "options": options,
+    }
+
+
+def _find_keys(choosing: list[tuple[Sample, Entry]], metric: str) -> None:
+    """A task's target need not be its key. Take the first reading that gives the log's verdicts."""
+
+    def labelled(entry: Entry) -> list[int]:  # TruthfulQA's target is always 0
+        fields = [v for v in entry["doc"].values() if isinstance(v, dict) and "labels" in v]
+        labels = next(
+            f["labels"]
+            for f in fields
+            if len(f["labels"]) == len(entry["continuations"])
+            and [c.strip() or "(nothing)" for c in f["choices"]] == entry["continuations"]
+        )
+        return [at for at, label in enumerate(labels) if label]
+
+    def listed(value: Any) -> list[Any]:
+        return value if isinstance(value := unpacked(value), list) else [value]
+
+    def in_field(name: str, base: int) -> Callable[[Entry], list[int]]:
+        return lambda entry: [int(at) - base for at in listed(entry["doc"][name])]
+
+    def by_verdict(entry: Entry) -> list[int]:  # of two options, a wrong choice shows the key
+        return [entry["chosen"] if entry[metric] else 1 - entry["chosen"]][
+            : len(entry["continuations"]) == 2
+        ]
+
+    readings: list[Callable[[Entry], list[int]]] = [
+        labelled,
+        lambda entry: [int(at) for at in listed(entry["target"])],
+        lambda entry: [entry["continuations"].index(str(entry["target"]).strip())],
+        *(in_field(name, base) for name in _KEYS for base in (0, 1)),
+        by_verdict,
+    ]
+    for sample, entry in choosing:
+        entry["chosen"] = LETTERS.index(sample.responses[0]["response"])
+    tried = ([_key(reading, entry, metric) for _, entry in choosing] for reading in readings)
+    keys = max(tried, key=lambda keys: sum(map(bool, keys)))
+    # A few samples without a key are faults of their own. Many mean that we misread the task.
+    is_known = sum(map(bool, keys)) >= 0.75 * len(keys)
+    for (sample, _), key in zip(choosing, keys, strict=True):
+        sample.item["answer"] = Letters(key)
+        if not is_known:
+            sample.leave_to_the_log()
+
+
+def _key(reading: Callable[[Entry], list[int]], entry: Entry, metric: str) -> str:
+    try:
+        right = reading(entry)
+    except (StopIteration, *UNEXPECTED):
+        return ""
+    agrees = metric not in entry or (entry["chosen"] in right) == bool(entry[metric])
+    fits = all(0 <= at < len(entry["continuations"]) for at in right)
+    return "/".join(LETTERS[at] for at in right) if agrees and fits else ""
+
+
+def _prompt(argument: Any) -> list[Entry]:
     """A chat is logged as JSON inside a list."""
     if isinstance(argument, list):
         return list(json.loads(argument[0]))

@@ -1,9 +1,12 @@
 """What every harness's log comes down to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from helpers.benchmarks.files.answer_keys import NO_KEY
 from helpers.benchmarks.files.rows import Row, Source
+
+UNEXPECTED = (KeyError, IndexError, TypeError, AttributeError, ValueError)  # from a strange layout
 
 
 @dataclass
@@ -20,8 +23,40 @@ class Sample:
     def response_rows(self) -> list[Row]:
         return list(map(self._row, self.responses))
 
+    def leave_to_the_log(self) -> None:
+        """For a task that rules cannot grade, such as one whose key is a set of tests."""
+        self.item |= {"answer": NO_KEY, "options": None, "kind": "phrase"}
+        for response in self.responses:
+            response["verdict only"] = True
+
     def _row(self, values: dict[str, Any]) -> Row:
-        return Row(Source(f"{self.log} sample", typed=True), self.id, values | {"id": self.id})
+        source = Source(f"{self.log} sample", typed=True, logged=True)
+        return Row(source, self.id, values | {"id": self.id})
+
+
+@dataclass
+class Log:
+    task: str
+    model: str
+    date: str = ""
+    samples: list[Sample] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)  # one for each sample that cannot be read
+    scores: dict[str, list[float]] = field(default_factory=dict)  # its own, the first being used
+
+    def own_count(self) -> str:
+        return ", ".join(
+            f"{sum(values):,.0f} of {len(values):,} by {name}"
+            if {*values} <= {0, 1}
+            else f"a mean of {sum(values) / len(values):.3f} by {name} (not a count)"
+            for name, values in self.scores.items()
+            if values
+        )
+
+
+def fault(place: str, error: Exception) -> str:
+    return (
+        f"{place}: {type(error).__name__}: {error}" if isinstance(error, UNEXPECTED) else str(error)
+    )
 
 
 def groupings(fields: dict[str, Any]) -> dict[str, Any]:
@@ -29,5 +64,5 @@ def groupings(fields: dict[str, Any]) -> dict[str, Any]:
     return {
         name: value
         for name, value in fields.items()
-        if isinstance(value, str | int) and len(str(value)) <= 60
+        if (isinstance(value, str | int) and len(str(value)) <= 60) or name == "skills"
     }

@@ -1,0 +1,88 @@
+"""What the user is told, or asked, once an items file has been read."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from helpers.benchmarks.files.answer_keys import gives_key
+from helpers.benchmarks.files.attachments import is_media, missing_media
+from helpers.benchmarks.files.columns import plain_name
+from helpers.benchmarks.files.layouts import ITEMS
+from helpers.benchmarks.files.remarks import counted, listing, note, roles, warn
+from helpers.benchmarks.files.rows import Row
+from helpers.errors import UserError
+from helpers.records import IMAGE_MARK, Item
+
+_SURE_KEYS, _, _LIKELY_KEYS = ITEMS.synonyms["answer"].partition("|")
+_SHOWN = ("hypothesis", "passage", "article", "story", "premise", "premises", "table", "input")
+_GRADING = ("several", "quantity", "other_keys", "also_accept")
+
+
+def check_key_column(rows: Sequence[Row], items: Sequence[Item]) -> None:
+    """Ask, where another column has as good a name for the key and disagrees with it."""
+    headings = rows[0].source.headings
+    taken = plain_name(headings.get("answer", ""))
+    rivals = _SURE_KEYS.split() if taken == "answer" else []
+    if taken in _LIKELY_KEYS.split() and not items[0].options:
+        rivals = [name for name in _LIKELY_KEYS.split() if name not in ("correct", "answers")]
+    for name, heading in headings.items():
+        if name == "answer" or plain_name(heading) not in rivals:
+            continue
+        pairs = [
+            (row.values.get(name), item) for row, item in zip(rows[:1000], items, strict=False)
+        ]
+        pairs = [(cell, item) for cell, item in pairs if cell not in (None, "")]
+        differing = sum(len(str(c)) <= 40 and not gives_key(c, item) for c, item in pairs)
+        if differing > len(pairs) * (0.1 if taken == "answer" else 0.5):
+            raise UserError(
+                f'{rows[0].source.title}: both "{headings["answer"]}" and "{heading}" could be the '
+                f"answer key, and they differ. Choose, as with `columns: {{answer: {heading}}}`."
+            )
+
+
+def describe_items(
+    title: str, items: Sequence[Item], headings: dict[str, str], also: list[str], said: list[str]
+) -> None:
+    """`also` names the columns that were read without having one of our names."""
+    kinds = Counter("choice" if item.options else item.kind for item in items)
+    media = {"image": sum(len(i.images) for i in items), "sound": sum(bool(i.audio) for i in items)}
+    held = [f"{count:,} {kind}" for kind, count in kinds.most_common()]
+    held += [counted(count, noun) for noun, count in media.items() if count]
+    read = roles({name: headings[name] for name in headings if name in ITEMS.synonyms})
+    groups = listing(name for item in items for name in item.groups)
+    unused = {
+        n: v for item in items[::-1] for n, v in item.extras.items() if n not in ITEMS.synonyms
+    }
+    unused = {name: value for name, value in unused.items() if name not in _GRADING}
+    parts = [
+        f"{title}: {counted(len(items), 'item')} ({', '.join(held)}).",
+        read and f"Columns: {', '.join([read, *(headings.get(name, name) for name in also)])}.",
+        *said,
+        groups and f"Groupings: {groups}.",
+        listing(unused) and f"Not used: {listing(headings.get(name, name) for name in unused)}.",
+    ]
+    note(" ".join(filter(None, parts)))
+
+    unused |= items[0].groups
+    for name in unused:
+        if is_media(unused[name]) or name in _SHOWN:
+            role = "image" if is_media(unused[name]) else "context"
+            warn(
+                f'{title}: the column "{(heading := headings.get(name, name))}" is not shown to '
+                f"models. If it should be, name it, as with `columns: {{{role}: {heading}}}`."
+            )
+    if causes := missing_media(items):
+        warn(
+            f"{causes[0]} Media is missing for {counted(len(causes), 'item')}: saved replies are "
+            "scored, but no model can be asked."
+        )
+    if bare := sum(bool(not i.image and IMAGE_MARK.search(i.context + i.question)) for i in items):
+        warn(
+            f"{title}: {counted(bare, 'item')} with a mark such as <image 1> and no image. Saved "
+            "replies are scored, but a model that is asked would see only the text."
+        )
+    prose = sum(not item.options and len(item.answer.split("/")[0]) > 120 for item in items)
+    if prose:
+        warn(
+            f"{title}: {counted(prose, 'key')} of more than 120 characters, which a reply will "
+            "hardly match. Name a shorter column as the answer, or choose another `scorer:`."
+        )

@@ -1,0 +1,77 @@
+"""Items as well-known benchmarks publish them, put into the columns of a plain items file."""
+
+import random
+import re
+from collections.abc import Sequence
+
+from helpers.benchmarks.files.columns import plain_name
+from helpers.benchmarks.files.option_columns import Letters
+from helpers.benchmarks.files.remarks import listing
+from helpers.benchmarks.files.rows import Row, brief, folded, number, tidy
+from helpers.records import LETTERS
+
+_WRONG = re.compile(r"((incorrect|wrong|false)_?(answer|option|choice)|distractor)s?(_?\d+)?")
+SHUFFLED = "The right answer and the wrong ones are options, in an order drawn from `seed`."
+
+
+def wrong_answer_columns(names: Sequence[str]) -> list[str]:
+    return [name for name in names if _WRONG.fullmatch(name)]
+
+
+def unnest(row: Row) -> None:
+    """ARC keeps the options inside the question, and TruthfulQA inside the key."""
+    values = row.values
+    if isinstance(asked := values.get("question"), dict) and "stem" in asked:
+        values |= {"question": asked["stem"], "options": asked.get("choices")}
+    if isinstance(key := values.get("answer"), dict) and {"choices", "labels"} <= set(key):
+        right = [at for at, label in zip(LETTERS, key["labels"], strict=False) if label]
+        values |= {"options": key["choices"], "answer": Letters("/".join(right))}
+    if is_inference(row):
+        for ours, name in [("context", "Premise"), ("question", "Hypothesis")]:
+            values[ours] = row.prose(ours) and f"{name}: {row.prose(ours)}"
+
+
+def is_inference(row: Row) -> bool:
+    return plain_name(row.source.headings.get("question", "")) == "hypothesis"
+
+
+def has_no_label(row: Row) -> bool:
+    """SNLI marks the pairs on which its annotators did not agree, and test splits hide keys."""
+    is_class = "answer" in row.source.classes or is_inference(row)
+    is_class |= plain_name(row.source.headings.get("answer", "")) == "gold_label"
+    return is_class and str(row.values.get("answer")) in ("-1", "-")
+
+
+def with_wrong_answers(
+    row: Row, columns: Sequence[str], seed: int
+) -> tuple[tuple[str, ...], Letters] | None:
+    """GPQA's and SciQ's options. The order depends on the item alone, not on its place."""
+    cells = [row.structure(column) for column in columns]
+    listed = [text for cell in cells for text in (cell if isinstance(cell, list) else [cell])]
+    wrong = [text for cell in listed if (text := tidy(row.as_text(cell, "options")))]
+    if not wrong or len(wrong) >= len(LETTERS) or not (right := row.text("answer")):
+        return None
+    options = [right, *wrong]
+    random.Random(f"{seed} {row.text('question')} {right}").shuffle(options)
+    return tuple(options), Letters(LETTERS[options.index(right)])
+
+
+def with_classes(
+    row: Row, options: tuple[str, ...], classes: Sequence[str]
+) -> tuple[tuple[str, ...], str]:
+    """A key that counts classes from 0. They are the options of an item that has none."""
+    text, names = row.text("answer"), [folded(name) for name in classes]
+    is_count = type(row.values["answer"]) is int and "answer" in row.source.classes
+    at = names.index(folded(text)) if folded(text) in names and not is_count else number(text)
+    if at is None or at not in range(len(classes)):
+        raise row.problem(
+            f'answer "{brief(text)}" is not one of the {len(classes)} classes, counting from 0 '
+            f"({listing(classes)}). Correct it, or the list in `labels:`."
+        )
+    name = classes[int(at)]
+    if not options:
+        fits = 2 <= len(classes) <= len(LETTERS) and not all(len(c) == 1 for c in classes)
+        return (tuple(classes), Letters(LETTERS[int(at)])) if fits else ((), name)
+    if sorted(classes) == sorted(options) and len(name) > 1:
+        return options, Letters(LETTERS[options.index(name)])
+    return options, Letters(LETTERS[int(at)]) if at < len(options) else name
