@@ -1,20 +1,166 @@
-"""The ending that the ablation notebooks share: paired differences, drawn and put into words."""
+"""What the ablation notebooks share: paired differences as a figure, a table and sentences."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
 
+import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib.figure import Figure
 
 from helpers.report import plots
 from helpers.report.chapter import Chapter
-from helpers.report.effects import RUN, all_effects
+from helpers.report.effects import RUN, all_effects, effects_by_scorer, replies_for
+from helpers.report.sentences import listed, share_of, span
+from helpers.report.style import GREY, INK, PAGE
 from helpers.stats import against_baseline
+from helpers.stats.survival import other_scorers
 
-__all__ = ["all_effects", "conclusion", "report_differences", "report_other_scorers", "runs_with"]
+__all__ = ["all_effects", "replies_for"]
 
-MOST_PANELS, MOST_ROWS, MOST_NAMED = 8, 24, 3
+MOST_ROWS, MOST_NAMED = 40, 6
 _SHOWN = [*RUN, "condition", "baseline", "n", "baseline_accuracy", "accuracy", "delta"]
 _SHOWN += ["low", "high", "p_holm", "detectable"]
+_METHOD = "Differences are paired by item, with 95% intervals."
+_UNMARKED = {"note": "", "oracle": False, "testable": True, "survives": True, "changes_under": ""}
+
+Printed = Callable[[str], str]
+
+
+def strong_first(
+    effects: pd.DataFrame, unavailable: Collection[str] = ()
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The rows that lead, and those of local models, which lead only if there are no others.
+
+    With a source `unavailable` they stand in both places, so that no output changes its meaning.
+    """
+    local = effects["origin"] == "local"
+    if local.all():
+        return effects, effects if unavailable else effects.head(0)
+    return effects[~local], effects[local]
+
+
+def show_effects(
+    chapter: Chapter,
+    effects: pd.DataFrame,
+    name: str,
+    caption: str,
+    alpha: float = 0.05,
+    colours: Mapping[str, str] | None = None,
+) -> None:
+    """A figure of the effects, null ones too; how their sources differ; what they come to."""
+    if effects.empty:
+        return
+    printed: Printed = getattr(chapter, "names", str)
+    effects = pd.DataFrame(_UNMARKED | dict(effects.reset_index(drop=True).items()))
+    colours = getattr(chapter, "colours", {}) if colours is None else colours
+    figure, drawn = difference_figure(effects, colours, alpha)
+    notes = {
+        f"A filled mark holds after Holm's correction at {alpha:g}.": True,
+        "† marks a verdict that changes under another scorer.": not drawn["survives"].all(),
+        "Grey rows are at chance or have too few replies.": not drawn["testable"].all(),
+    }
+    caption = " ".join([caption, _METHOD, *(note for note in notes if notes[note])])
+    caption += first_of(len(drawn), len(effects), "comparisons")
+    chapter.figure(figure, name, caption, benchmarks=drawn["benchmark"].unique())
+    for note, sources in effects[effects["note"] != ""].groupby("note", sort=False)["benchmark"]:
+        chapter.say(f"{listed(map(printed, sources))}: {note}")
+    chapter.say(conclusion(effects, alpha, printed))
+
+
+def first_of(drawn: int, total: int, things: str = "runs") -> str:
+    """The end of a caption, where the figure leaves some out."""
+    return f" The first {drawn} of {total} {things} are drawn." if drawn < total else ""
+
+
+def tabulate_effects(book: Any, effects: pd.DataFrame, name: str, caption: str) -> None:
+    """Rows of `all_effects` as a table, and again under the scorers that ever disagree."""
+    if effects.empty:
+        return
+    _table(book, effects, name, caption, "within each benchmark")
+    others = effects_by_scorer(book, *effects["ablation"].unique())
+    tables = {book.scorers[label]: table for label, table in others.items() if label}
+    _by_scorer(book, tables, name)
+
+
+def difference_figure(
+    differences: pd.DataFrame, colours: Mapping[str, str], alpha: float = 0.05
+) -> tuple[Figure, pd.DataFrame]:
+    """The figure and the rows in it. What a benchmark's rows have in common is in its heading."""
+    drawn = pd.DataFrame(_UNMARKED | dict(differences.head(MOST_ROWS).items()))
+    lines = len(drawn) + 1.3 * drawn["benchmark"].nunique()
+    figure, ax = plt.subplots(figsize=(PAGE, 0.155 * lines + 0.6))
+    height, labels = -1.3, {}
+    for benchmark, rows in drawn.groupby("benchmark", sort=False):
+        words = rows[["model", "condition", "baseline"]].map(plots.short, width=26)
+        against = (" vs " + words["baseline"]).mask(rows["baseline"] == "base", "")
+        parts = [words["model"], words["condition"] + against]
+        is_shared = [parts[0].nunique() == 1, parts[1].nunique() == 1 and parts[0].nunique() > 1]
+        shared = [part.iloc[0] for part, same in zip(parts, is_shared, strict=True) if same]
+        heading = ": ".join([plots.short(benchmark), *shared])
+        where = {"xycoords": ("figure fraction", "data"), "annotation_clip": False, "va": "center"}
+        ground = {"facecolor": "white", "linewidth": 0, "pad": 1}
+        height += 1.3
+        title = ax.annotate(heading, (0.008, height), weight="bold", bbox=ground, **where)
+        title.set_in_layout(False)
+        for row in rows.itertuples():
+            height += 1
+            colour = colours[row.model] if row.testable else GREY
+            face = colour if row.p_holm < alpha else "white"
+            ax.plot([row.low, row.high], [height] * 2, color=colour, linewidth=1)
+            ax.plot(row.delta, height, "o", color=colour, markerfacecolor=face)
+            own = [p[row.Index] for p, same in zip(parts, is_shared, strict=True) if not same]
+            both = f"{100 * row.baseline_accuracy:.1f} → {100 * row.accuracy:.1f}, n={row.n:,}"
+            labels[height] = ": ".join(own), both + " †" * (not row.survives)
+    left, right = zip(*labels.values(), strict=True)
+    ax.axvline(0, color=INK, linewidth=0.6, zorder=1)
+    ax.set_yticks(list(labels), left)
+    ax.set(ylim=(height + 0.7, -0.7), xlabel="Change in accuracy (points)")
+    figures = ax.secondary_yaxis("right", ylabel="")
+    figures.set_yticks(list(labels), right)
+    ax.annotate("Accuracy (%)", (1.012, 0), xycoords=("axes fraction", "data"), va="center")
+    for side, edge in [(ax, "left"), (figures, "right")]:
+        side.tick_params(axis="y", length=0)
+        side.spines[edge].set_visible(False)
+    ax.grid(axis="x")
+    plots.in_percent(ax, "x")
+    return figure, drawn
+
+
+def conclusion(differences: pd.DataFrame, alpha: float = 0.05, printed: Printed = str) -> str:
+    every = pd.DataFrame(_UNMARKED | dict(differences.items()))
+    tested = every[every["testable"]]
+    if tested.empty:
+        return "No conclusion is drawn: these runs are at chance, or have too few replies."
+    clear = tested[tested["p_holm"] < alpha]
+    rises, falls = (clear["delta"] > 0).sum(), (clear["delta"] < 0).sum()
+    counts = [share_of(count, len(tested), "comparison") for count in (rises, falls)]
+    words = [f"After correction, accuracy rises in {counts[0]} and falls in {counts[1]}."]
+    if clear.empty:
+        words = [f"After correction, {counts[0]} shows a difference."]
+    for name, rows in list(clear.groupby("benchmark", sort=False))[:MOST_NAMED]:
+        change = span(rows["delta"], "signed points")
+        words.append(f"On {printed(name)}: {change} ({listed(map(printed, rows['model']))}).")
+    if len(unclear := tested.loc[tested["p_holm"] >= alpha, "detectable"]):
+        ends = dict.fromkeys(f"{100 * value:.0f}" for value in (unclear.min(), unclear.max()))
+        words.append(
+            "Where none is shown, that is no proof of no effect: a true difference under "
+            f"{' to '.join(ends)} points could well be missed."
+        )
+    if len(shaky := tested[~tested["survives"]]):
+        scorers = listed(shaky["changes_under"].str.split(", ").explode())
+        words.append(
+            f"The verdict of {share_of(len(shaky), len(tested), 'comparison')} changes under "
+            f"another scorer ({scorers})."
+        )
+    if len(tested) < len(every):
+        left_out = share_of(len(every) - len(tested), len(every), "comparison")
+        words.append(f"Not judged, being at chance or too incomplete: {left_out}.")
+    if tested["oracle"].any():
+        words.append(
+            "The answer key decides which items are tried again, so such feedback can only raise "
+            "accuracy, and the gain is none that a user would get."
+        )
+    return " ".join(words)
 
 
 def runs_with(scores: pd.DataFrame, conditions: Collection[str]) -> pd.DataFrame:
@@ -30,98 +176,34 @@ def report_differences(
     name: str,
     caption: str,
     colours: Mapping[str, str],
+    alpha: float = 0.05,
 ) -> None:
-    """Rows of `against_baseline` as a table, a figure and a sentence, and on to ablations.csv."""
-    if differences.empty:
-        return
-    method = "Differences are paired by item, with 95% intervals."
-    chapter.table(
-        differences,
-        name,
-        f"{caption} {method} p is corrected over this table by Holm's method; detectable is the "
-        "smallest true difference that would be found four times in five.",
-        shown=differences[_SHOWN],
-    )
-    figure, drawn = difference_figure(differences, colours)
-    rest = f" The first {len(drawn)} of {len(differences)} comparisons are drawn."
-    chapter.figure(
-        figure,
-        name,
-        f"{caption} {method}" + rest * (len(drawn) < len(differences)),
-        benchmarks=drawn["benchmark"].unique(),
-    )
-    chapter.ablations(differences)
-    chapter.say(conclusion(differences))
+    """Any rows of `against_baseline` or `all_pairs` as a table, a figure and a sentence."""
+    if len(differences):
+        _table(chapter, differences, name, caption, "over this table")
+        show_effects(chapter, differences, name, caption, alpha, colours)
+        chapter.ablations(differences)
 
 
 def report_other_scorers(
     chapter: Chapter, scores: pd.DataFrame, baselines: Sequence[tuple[str, str]], name: str
 ) -> None:
     """The same differences by the lenient rules and by each judge, where these ever disagree."""
-    tables = []
-    for scorer in [c for c in scores if c == "lenient" or c.startswith("judge")]:
-        disputed = scores[scorer].notna() & (scores[scorer] != scores["correct"])
-        affected = scores[scores["benchmark"].isin(scores.loc[disputed, "benchmark"].unique())]
-        if len(table := against_baseline(affected, baselines, verdict=scorer)):
-            tables.append(table.assign(scorer=scorer)[["scorer", *table.columns]])
-    if tables:
-        table = pd.concat(tables, ignore_index=True)
-        caption = (
-            "The same differences under the other scorers, with p corrected for each. Before "
-            "trusting a judge's rows, see whether judge_check flags it."
-        )
-        chapter.table(table, f"{name}_by_scorer", caption, shown=table[["scorer", *_SHOWN]])
+    columns = {c: c for c in scores if c == "lenient" or c.startswith("judge")}
+    others = other_scorers(scores, columns)
+    _by_scorer(chapter, {c: against_baseline(again, baselines) for c, again in others}, name)
 
 
-def difference_figure(
-    differences: pd.DataFrame, colours: Mapping[str, str]
-) -> tuple[Figure, pd.DataFrame]:
-    """The figure and the rows in it. A panel is a model or a contrast, whichever takes fewer."""
-    against = (" vs " + differences["baseline"]).mask(differences["baseline"] == "base", "")
-    frame = differences.assign(contrast=differences["condition"] + against)
-    panel, row = sorted(
-        ["model", "contrast"], key=lambda c: frame.groupby(["benchmark", c]).ngroups
+def _table(chapter: Chapter, rows: pd.DataFrame, name: str, caption: str, family: str) -> None:
+    caption = (
+        f"{caption} {_METHOD} p is corrected {family} by Holm's method; detectable is the "
+        "smallest true difference that would be found four times in five."
     )
-    groups = [g.head(MOST_ROWS) for _, g in frame.groupby(["benchmark", panel], sort=False)]
-    groups = groups[:MOST_PANELS]
-    figure, axes = plots.panels([1.6 * len(group) for group in groups])
-    for ax, group in zip(axes, groups, strict=True):
-        by_row = {
-            label: colours[model] for label, model in zip(group[row], group["model"], strict=True)
-        }
-        plots.difference_plot(group, ax=ax, y=row, colours=by_row)
-        labels = [
-            f"{plots.short(label.partition(' vs ')[0], 22)}\n"
-            + (f"vs {plots.short(label.partition(' vs ')[2], 15)}, " if " vs " in label else "")
-            + f"n={n:,}"
-            for label, n in zip(group[row], group["n"], strict=True)
-        ]
-        ax.set_yticks(range(len(group)), labels)
-        first = group.iloc[0]
-        ax.set_title(f"{plots.short(first[panel], 26)}\non {plots.short(first['benchmark'], 23)}")
-        alike = frame[frame["benchmark"] == first["benchmark"]]  # one scale for a benchmark
-        low, high = min(alike["low"].min(), 0), max(alike["high"].max(), 0)
-        ax.set_xlim(low - 0.05 * (high - low), high + 0.05 * (high - low))
-    figure.set_figheight(figure.get_figheight() + 0.15 * -(-len(groups) // 2))
-    return figure, pd.concat(groups)
+    chapter.table(rows, name, caption, shown=rows.filter([*_SHOWN, "changes_under"]))
 
 
-def conclusion(differences: pd.DataFrame) -> str:
-    clear = differences[differences["p_holm"] < 0.05]
-    unclear = differences.loc[differences["p_holm"] >= 0.05, "detectable"]
-    text = f"Differences that hold after correction: {len(clear)} of {len(differences)}."
-    largest = clear.sort_values("delta", key=abs, ascending=False, kind="stable").head(MOST_NAMED)
-    named = [
-        f"{row.condition} against {row.baseline}, {100 * row.delta:+.1f} points "
-        f"[{100 * row.low:+.1f}, {100 * row.high:+.1f}] for {row.model} on {row.benchmark}"
-        for row in largest.itertuples()
-    ]
-    if named:
-        text += f" The largest: {'; '.join(named)}."
-    if len(unclear):
-        ends = dict.fromkeys(f"{100 * value:.0f}" for value in (unclear.min(), unclear.max()))
-        text += (
-            " Where none is shown, that is no proof of no effect: with these items, a true "
-            f"difference under {' to '.join(ends)} points could well be missed."
-        )
-    return text
+def _by_scorer(chapter: Chapter, tables: Mapping[str, pd.DataFrame], name: str) -> None:
+    if found := [table.assign(scorer=scorer) for scorer, table in tables.items() if len(table)]:
+        table = pd.concat(found).set_index("scorer").reset_index().loc[:, :"lost"]
+        caption = "The same differences under the other scorers, with p corrected for each."
+        chapter.table(table, f"{name}_by_scorer", caption, shown=table[["scorer", *_SHOWN]])

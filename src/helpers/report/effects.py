@@ -4,7 +4,7 @@ A family for Holm's correction is one ablation on one benchmark, over all its mo
 stays the same whichever notebook asks for it, and whichever other benchmarks could be had.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Mapping
 from typing import get_args
 
 import numpy as np
@@ -17,7 +17,8 @@ from helpers.conditions.modality import FACTS_SHOWN
 from helpers.errors import UserError, suggest
 from helpers.records import Benchmark
 from helpers.report.results import Results
-from helpers.stats import accuracy, against_baseline, holm
+from helpers.stats import against_baseline, holm, run_standings
+from helpers.stats.survival import other_scorers, with_survival
 from helpers.study import Study
 
 ABLATIONS: tuple[Ablation, ...] = get_args(Ablation)
@@ -43,110 +44,105 @@ _CONTROLS = [  # pairs that differ in one thing only
     Comparison("clean_no_audio", "no_audio", "modality"),
     Comparison("original", "clean_no_audio", "modality"),
 ]
-_BY_RULES = {"rules", "strict", "lenient"}
-_FULL_OPINION = 0.9  # of an effect's items; a scorer with verdicts on fewer is not heard
 
 
 def all_effects(results: Results, *ablations: Ablation, alpha: float = 0.05) -> pd.DataFrame:
     """One row an effect, of the ablations named or of all. Those of local models come last.
 
     Beside the columns of `against_baseline`:
-    - `ablation`, `origin` of the replies, and a `note` on how the source differs from the paper;
+    - `ablation`, the replies' `origin`, and a `note` on how their source differs from the paper;
     - `oracle`: the answer key decided on retries, so accuracy could only rise;
-    - `above_chance`: under either condition; an effect without it tests no claim;
-    - `survives`: every other scorer gives the same verdict at `alpha`, else `disputed_by` them.
+    - `testable`: both runs cover enough items and one beats chance, as a claim needs;
+    - `scorer`, and whether the verdict at `alpha` `survives` the others or `changes_under` some.
     """
-    table = effects_by_scorer(results, *ablations)
-    table["verdict"] = np.sign(table["delta"]) * (table["p_holm"] < alpha)
-    chosen = table[table["chosen"]]
-    others = table[~table["chosen"] & ~table["flagged"]].merge(
-        chosen[[*EFFECT, "verdict"]], on=EFFECT
+    tables = {
+        label: table.assign(verdict=np.sign(table["delta"]) * (table["p_holm"] < alpha))
+        for label, table in effects_by_scorer(results, *ablations).items()
+    }
+    effects = with_survival(tables.pop(""), tables, EFFECT).drop(columns="verdict")
+    return effects.astype({"survives": bool, "changes_under": "str"})
+
+
+def effects_by_scorer(results: Results, *ablations: Ablation) -> dict[str, pd.DataFrame]:
+    """The effects under the chosen scorers, at "", and under each other where it ever differs."""
+    # A family takes in every model, also where `results` is narrowed to a few.
+    scores = Results(results.study, results.build).scores()
+    wanted = _comparisons(results, scores, ablations)
+    scores = scores[scores["benchmark"].isin(wanted["benchmark"])]
+    standings = run_standings(scores).set_index([*RUN, "condition"])
+    runs = scores.groupby([*RUN, "condition"], observed=True)[["origin", "scorer"]].first()
+    scores = scores[scores["condition"].isin({*wanted["condition"], *wanted["baseline"]})]
+    pairs = list(dict.fromkeys(zip(wanted["condition"], wanted["baseline"], strict=True)))
+
+    def measured(verdicts: pd.DataFrame) -> pd.DataFrame:
+        found = against_baseline(verdicts, pairs).astype(dict.fromkeys(EFFECT, "str"))
+        found = wanted.merge(found)[[*found.columns, "ablation", "note", "oracle"]]
+        found["p_holm"] = found.groupby(["benchmark", "ablation"])["p"].transform(holm)
+        return found[found["model"].isin(models)].join(runs, on=[*RUN, "condition"])
+
+    models = results.scores()["model"].unique()
+    ours = measured(scores)
+    this, that = (standings.loc[_keys(ours, side)] for side in ("condition", "baseline"))
+    ours["testable"] = (this["covered"].to_numpy(bool) & that["covered"].to_numpy(bool)) & (
+        this["beats_chance"].to_numpy(bool) | that["beats_chance"].to_numpy(bool)
     )
-    disputes = others[others["verdict_x"] != others["verdict_y"]].groupby(EFFECT)["scorer"]
-    effects = chosen.join(disputes.agg(", ".join).rename("disputed_by"), on=EFFECT)
-    effects = effects.assign(survives=effects["disputed_by"].isna()).fillna({"disputed_by": ""})
-    return effects.drop(columns=["chosen", "flagged", "verdict"]).reset_index(drop=True)
+    ours["note"] = ours["note"].where(ours["origin"] == "imported", "")
+    ours = ours.sort_values("origin", key=lambda origin: origin == "local", kind="stable")
+    others = {label: measured(again) for label, again in other_scorers(scores, results.scorers)}
+    return {"": ours.reset_index(drop=True), **others}
 
 
-def effects_by_scorer(results: Results, *ablations: Ablation) -> pd.DataFrame:
-    """Each effect under the `chosen` scorer, and under any other that differs on its benchmark."""
+def replies_for(results: Results, ablation: Ablation, *, all_turns: bool = False) -> pd.DataFrame:
+    """The scores under an ablation's conditions, which are `varied`, and under their baselines."""
+    scores = results.scores(all_turns=all_turns)
+    wanted = _comparisons(results, scores, [ablation])
+    run = scores[[*RUN, "condition"]].drop_duplicates().astype("str").merge(wanted)
+    keys = pd.MultiIndex.from_frame(scores[[*RUN, "condition"]])
+    varied = keys.isin(_keys(run, "condition"))
+    return scores.assign(varied=varied)[varied | keys.isin(_keys(run, "baseline"))]
+
+
+def _keys(runs: pd.DataFrame, side: str) -> pd.MultiIndex:
+    return pd.MultiIndex.from_frame(runs[[*RUN, side]], names=[*RUN, "condition"])
+
+
+def _comparisons(
+    results: Results, scores: pd.DataFrame, ablations: Collection[Ablation]
+) -> pd.DataFrame:
     for name in ablations:
         if name not in ABLATIONS:
             raise UserError(f'There is no ablation "{name}". {suggest(name, ABLATIONS)}')
-    # A family takes in every model, also where `results` is narrowed to a few.
-    scores = Results(results.study, results.build, list(results.benchmarks)).scores()
-    nothing = against_baseline(scores.head(0), {}).assign(
-        ablation="", origin="", note="", oracle=False, above_chance=False, scorer=""
-    )
-    tables = [
-        table
-        for name, rows in scores.groupby("benchmark", sort=False)
-        for table in _of_benchmark(results, str(name), rows, ablations or ABLATIONS)
+    turns = scores.groupby(["benchmark", "condition"], sort=False, observed=True)["turn"].max()
+    rows = [
+        (name, *found, found.ablation == "refinement" or turns[name, found.condition] > 0)
+        for name, benchmark in results.benchmarks.items()
+        if name in turns
+        for found in comparisons_on(benchmark, turns[name].to_dict(), results.study)
+        if found.ablation in (ablations or ABLATIONS)
     ]
-    table = pd.concat(tables or [nothing.assign(chosen=True, flagged=False)], ignore_index=True)
-    table = table[table["model"].isin(results.scores()["model"].unique())]
-    place = table["benchmark"].map(list(results.benchmarks).index)
-    return table.iloc[np.lexsort((place, table["origin"] == "local"))].reset_index(drop=True)
+    columns = dict.fromkeys(["benchmark", *Comparison._fields], "str") | {"oracle": "bool"}
+    return pd.DataFrame(rows, columns=list(columns)).astype(columns)
 
 
-def comparisons(benchmark: Benchmark, turns: Mapping[str, int], study: Study) -> list[Comparison]:
-    """What is compared on a benchmark. `turns` gives the last turn of each condition run on it."""
+def comparisons_on(
+    benchmark: Benchmark, turns: Mapping[str, int], study: Study
+) -> list[Comparison]:
+    """What to compare. `turns` gives the last turn of each condition that was run on it."""
     declared = [Comparison(*entry) for entry in benchmark.extras.get("comparisons", ())]
     found = {comparison[:2]: comparison for comparison in declared}
+    settled = {name for pair in found for name in pair}
+    settled -= {spec.name for spec in study.own_conditions if spec.baseline}
     for name, turn in turns.items():
         baseline = benchmark.extras.get("baselines", {}).get(name) or baseline_of(name, study)
         if baseline == study.baseline and baseline not in turns:
             baseline = "base"  # the study's word for it is not this benchmark's
-        is_settled = any(name in entry[:2] for entry in declared) and not any(
-            spec.name == name and spec.baseline for spec in study.own_conditions
-        )
-        if name != baseline and not is_settled:
-            ablation = getattr(CONDITIONS.get(name), "ablation", "") or _BELONGS.get(name)
+        if name != baseline and name not in settled:
+            ablation = (CONDITIONS[name].ablation if name in CONDITIONS else "") or _BELONGS.get(
+                name
+            )
             ablation = ablation or ("refinement" if turn else "prompt")
             found.setdefault((name, baseline), Comparison(name, baseline, ablation))
     for control in _CONTROLS:
-        if (control.baseline, control.condition) not in found:
+        if control.baseline in turns and (control.baseline, control.condition) not in found:
             found.setdefault(control[:2], control)
-    return [c for c in found.values() if c.condition in turns and c.baseline in turns]
-
-
-def _of_benchmark(
-    results: Results, name: str, scores: pd.DataFrame, ablations: tuple[Ablation, ...]
-) -> Iterator[pd.DataFrame]:
-    benchmark = results.benchmarks[name]
-    turns = scores.groupby("condition", sort=False)["turn"].max().to_dict()
-    wanted = [c for c in comparisons(benchmark, turns, results.study) if c.ablation in ablations]
-    pairs = [comparison[:2] for comparison in wanted]
-    scores = scores[scores["condition"].isin({condition for pair in pairs for condition in pair})]
-    if not pairs or (ours := against_baseline(scores, pairs)).empty:
-        return
-    about = ours[EFFECT].merge(pd.DataFrame(wanted), how="left")
-    runs = scores.groupby(["model", "condition"])["origin"].first()
-    about.insert(
-        5, "origin", runs[list(zip(about["model"], about["condition"], strict=True))].values
-    )
-    about["note"] = about["note"].where(about["origin"] == "imported", "")
-    about["oracle"] = (about["ablation"] == "refinement") | (about["condition"].map(turns) > 0)
-    cells = accuracy(scores, ["model", "condition"]).query("low > chance")
-    able = set(zip(cells["model"], cells["condition"], strict=True))
-    about["above_chance"] = [
-        (row.model, row.condition) in able or (row.model, row.baseline) in able
-        for row in about.itertuples()
-    ]
-
-    chosen = results.scorer_of(name)
-    opinions = {chosen: ours}
-    for label, column in results.scorers.items():
-        cannot_grade = chosen == benchmark.scorer and column in _BY_RULES
-        verdicts = scores[column].where(scores["status"] != "error").dropna()
-        if not cannot_grade and (verdicts != scores["correct"][verdicts.index]).any():
-            opinions[label] = against_baseline(scores, pairs, verdict=column)
-    for label, table in opinions.items():
-        table = about[EFFECT].merge(table, how="left").join(about.drop(columns=EFFECT))
-        is_heard = table["n"] >= _FULL_OPINION * ours["n"]
-        # The family keeps its size where a scorer has no opinion on some of its members.
-        p = table["p"].where(is_heard, ours["p"])
-        table["p_holm"] = p.groupby(table["ablation"]).transform(holm)
-        table = table[is_heard].astype(dict.fromkeys(["n", "gained", "lost"], "int64"))
-        scorer = results.scorers[label]
-        yield table.assign(scorer=scorer, chosen=label == chosen, flagged="(flagged)" in label)
+    return [comparison for comparison in found.values() if comparison.condition in turns]

@@ -11,18 +11,22 @@ from helpers.errors import UserError
 from helpers.media.images import open_image
 from helpers.records import Item, Media
 
-MOST_CHARACTERS = 700
+MOST_CHARACTERS, MOST_CONDITIONS = 700, 4
 
 
-def show_specimen(book: Book, scores: pd.DataFrame, conditions: Collection[str]) -> None:
+def show_specimen(book: Book, scores: pd.DataFrame, conditions: Collection[str] = ()) -> None:
     """The item that one model met under most of `conditions`: what it was sent, and its replies."""
-    rows = scores[scores["condition"].isin(conditions) & (scores["status"] != "error")]
+    rows = scores[scores["condition"].isin(conditions)] if conditions else scores
+    rows = rows[rows["status"] != "error"]
     if rows.empty:
         return
     keys = ["benchmark", "model", "id", "repeat"]
+    if not conditions:  # the study's order says what comes first
+        place = rows["benchmark"].map(list(book.benchmarks).index).astype(int)
+        rows = rows[place == place.min()]
     trial = rows.groupby(keys, sort=False).size().idxmax()
     rows = rows[(rows[keys] == list(trial)).all(axis=1)].drop_duplicates("condition", keep="last")
-    rows = rows.sort_index()
+    rows = rows.sort_index().head(MOST_CONDITIONS)
     show_item(book.item(*trial[::2]))
     # Only these rows are kept in memory: all the text may be gigabytes.
     table = pyarrow.dataset.dataset(book.build.folder / "replies.parquet")
@@ -37,7 +41,8 @@ def show_specimen(book: Book, scores: pd.DataFrame, conditions: Collection[str])
 
 def show_item(item: Item) -> None:
     answer = item.option(item.answer[0]) if item.options else item.answer
-    print(f"Item {item.id}. Answer: {answer}. Skills: {', '.join(item.skills) or 'none given'}.")
+    print(f"Item {item.id}:", _cut(f"{item.context}\n{item.question}".strip()))
+    print(f"Answer key: {_cut(answer)}", *(f"Skill: {skill}" for skill in item.skills), sep="\n")
     if item.image:
         try:
             picture = open_image(item.image)

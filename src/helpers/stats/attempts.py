@@ -15,20 +15,21 @@ def solved_by_attempt(turns: pd.DataFrame, attempts: int) -> pd.DataFrame:
 
     A conversation that an error broke off has no verdict from that attempt on.
     """
+    trial = [*TRIAL, *turns.columns.intersection(["cluster"])]
     firsts = (
-        turns[TRIAL]
+        turns[trial]
         .assign(
             solved=turns["turn"].where(turns["correct"] == 1),
             broken=turns["turn"].where(turns["status"] == "error"),
         )
-        .groupby(TRIAL, sort=False)
+        .groupby(trial, sort=False, observed=True)
         .min()
         .reset_index()
     )
     rows = firsts.merge(pd.DataFrame({"attempt": range(1, attempts + 1)}), how="cross")
     solved = rows["solved"] < rows["attempt"]
     unknown = ~solved & (rows["broken"] < rows["attempt"])
-    return rows[[*TRIAL, "attempt"]].assign(correct=solved.astype(float).mask(unknown))
+    return rows[[*trial, "attempt"]].assign(correct=solved.astype(float).mask(unknown))
 
 
 def guessing(options: ArrayLike, right: ArrayLike, attempts: ArrayLike) -> Floats:
@@ -36,3 +37,21 @@ def guessing(options: ArrayLike, right: ArrayLike, attempts: ArrayLike) -> Float
     total = np.asarray(options)
     guesses = np.minimum(attempts, total)
     return np.asarray(1 - comb(total - np.asarray(right), guesses) / comb(total, guesses))
+
+
+def with_guessing(solved: pd.DataFrame, turns: pd.DataFrame) -> pd.DataFrame:
+    """Adds two controls to the rows of `solved_by_attempt`. Both need options.
+
+    `chance` is guessing without repeats from the start. `blind` keeps the model's first reply,
+    and after a wrong one guesses among the options that are left.
+    """
+    firsts = turns.sort_values("turn", kind="stable").drop_duplicates(TRIAL)
+    first = solved[TRIAL].merge(firsts, how="left").set_axis(solved.index)
+    has_options, keys = first["chance"] > 0, first["answer"].str.count("/") + 1
+    options = (keys / first["chance"]).round().where(has_options, keys)
+    left = np.maximum(options - (first["status"] == "wrong"), keys)
+    blind = np.where(first["correct"] == 1, 1, guessing(left, keys, solved["attempt"] - 1))
+    return solved.assign(
+        chance=guessing(options, keys, solved["attempt"]) * has_options,
+        blind=pd.Series(blind, solved.index).where(has_options & solved["correct"].notna()),
+    )

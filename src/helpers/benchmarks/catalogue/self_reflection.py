@@ -65,5 +65,4 @@ def load(raw: Path) -> Benchmark:
             replies += run(model, agent, 1)
     asked = {reply.id for reply in replies}
     items = [item for exam in EXAMS for item in as_labelled(raw, exam) if item.id in asked]
-    extras = {"comparisons": COMPARISONS}
-    return Benchmark(NAME, items, CREDIT, published=replies, extras=extras, scorer="published")
+    return Benchmark(NAME, items, CREDIT, published=replies, extras={"comparisons": COMPARISONS})
