@@ -13,7 +13,7 @@ from helpers.errors import UserError
 from helpers.records import Benchmark
 from helpers.study import BenchmarkSpec
 from helpers.study.registry import BENCHMARKS
-from helpers.workspace import Workspace
+from helpers.workspace import Workspace, declare_input
 
 
 def in_choice_form(
@@ -45,6 +45,7 @@ def in_choice_form(
 
 def _draw_in_use(name: str, workspace: Workspace) -> Draw | None:
     """Replies say their draw, but for those of the first release, which had only `sets`."""
+    declare_input(workspace.replies)
     draws: dict[str, set[str]] = {}
     for line in _records(workspace.replies, "*.jsonl"):
         draw = line.get("draw") or ("" if "stored_by" in line else "sets")
