@@ -1,6 +1,5 @@
 """Conditions: each is a function from an item to messages, and declares what it needs."""
 
-from helpers.conditions import ablations
 from helpers.conditions.condition import CONDITIONS, Condition, Setting
 from helpers.conditions.own_conditions import baseline_of, define_conditions
 
@@ -14,5 +13,3 @@ __all__ = [
 ]
 
 find_condition = CONDITIONS.find
-for _entry in getattr(ablations, "CONDITIONS", ()):
-    CONDITIONS.add(_entry.name, _entry)

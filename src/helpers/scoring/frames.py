@@ -45,11 +45,9 @@ def score_replies(
     """
     items = {(name, item.id): item for name, b in benchmarks.items() for item in b.items}
     types = _COLUMNS | dict.fromkeys(SCORERS, "float64")
-    unread = {
-        name
-        for name, column in (chosen or {}).items()
-        if column == benchmarks[name].scorer == "published"
-    }
+    # In a user's files, which have notes, each reply says for itself whether rules can grade it.
+    ungradable = {n for n, b in benchmarks.items() if b.scorer == "published" and not b.notes}
+    unread = {name for name in ungradable if (chosen or {}).get(name) == "published"}
     rows = _rows(items, replies, unread)
     parts: list[pd.DataFrame] = []
     with collector_paused():
