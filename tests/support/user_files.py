@@ -2,12 +2,17 @@
 
 import csv
 import io
+import json
 
 import openpyxl
+import pandas as pd
 
+from helpers.benchmarks import load_benchmarks, read_pair
 from helpers.benchmarks.files.items_file import read_items
 from helpers.benchmarks.files.responses_file import read_responses
-from helpers.study import BenchmarkSpec, ResponsesSpec
+from helpers.scoring.frames import score_replies
+from helpers.study import BenchmarkSpec, ResponsesSpec, load_study
+from helpers.workspace import Workspace
 
 
 def save(folder, content, name="items.csv", encoding="utf-8"):
@@ -42,3 +47,22 @@ def items_of(path, **keys):
 
 def replies_of(path, benchmark, **keys):
     return read_responses(ResponsesSpec(benchmark="mine", path=path, **keys), benchmark)
+
+
+def as_lines(records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def verdicts(items, responses):
+    """Of one reply to each item, which count from 1."""
+    frame = pd.DataFrame({"response": list(responses), "model": "m"})
+    benchmark = read_pair(items, frame.assign(id=range(1, len(frame) + 1)))
+    return list(score_replies({benchmark.name: benchmark}, benchmark.published)["correct"])
+
+
+def study_of(folder, items, *responses, **keys):
+    """The one benchmark of a study with these entries, as it is loaded."""
+    entries = {"responses": [{"benchmark": "mine"} | entry for entry in responses]}
+    study = {"benchmarks": [{"name": "mine"} | items]} | entries | keys
+    path = save(folder, json.dumps(study), "study.yaml")
+    return load_benchmarks(load_study(path), Workspace(folder)).benchmarks["mine"]

@@ -51,7 +51,8 @@ def score(items: Path, responses: Path, out: Path, **flags: Any) -> None:
     if unanswered := len(benchmark.items) - final["id"].nunique():
         print(f"{unanswered:,} of the {len(benchmark.items):,} items have no response.")
     print(*counts, f"Scorer: {', '.join(final['scorer'].unique())}", f"Scores: {out}", sep="\n")
-    for warning in dict.fromkeys([*benchmark.warnings, *warnings]):
+    sys.stdout.flush()
+    for warning in warnings:
         print(f"Warning: {_with_flags(warning, files)}", file=sys.stderr)
 
 

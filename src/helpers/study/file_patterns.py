@@ -1,6 +1,7 @@
 """The files that a path stands for: itself, those that fit a pattern, or a data set on the Hub."""
 
 import re
+from math import prod
 from pathlib import Path
 
 from helpers.errors import UserError
@@ -32,8 +33,13 @@ def matches(pattern: Path) -> dict[Path, dict[str, str]]:
         }
         for field in ("[^/]+?", "[^/]+")
     ]
-    # {model}_{condition} can split llama_3_cot in two ways. The better has fewer different names.
-    return min(readings, key=lambda fields: len({p for f in fields.values() for p in f.items()}))
+    # {model}_{condition} can split llama_3_cot in two ways. The better leaves fewer gaps.
+    return min(readings, key=_combinations)
+
+
+def _combinations(reading: dict[Path, dict[str, str]]) -> int:
+    columns = zip(*(fields.values() for fields in reading.values()), strict=True)
+    return prod(len(set(values)) for values in columns)
 
 
 def _as_glob(pattern: str) -> str:

@@ -58,6 +58,10 @@ class BenchmarkSpec(FileEntry):
     cluster: str | None = None  # the column that items share, such as their passage
     scorer: str | None = None
 
+    @property
+    def needs_keys(self) -> bool:
+        return self.scorer in (None, "rules", "strict", "lenient")
+
 
 class AnswersEntry(FileEntry):
     benchmark: str

@@ -40,7 +40,7 @@ def read_media(row: Row, kind: MediaKind, value: Any) -> Media | None:
         return _missing(row, kind, name, cause)
     # A link's own folder and its target's; and for images/1.png in data/, the one above.
     file = row.source.path or Path.cwd() / "table"
-    folders = [file.resolve().parent, file.parent, *file.parents[1:2] * ("/" in name)]
+    folders = [file.resolve().parent, file.parent, *(file.parents[1:2] if "/" in name else ())]
     for path in dict.fromkeys(f / n for f in folders for n in (name, name.replace("\\", "/"))):
         try:
             if not path.is_file():
@@ -67,6 +67,20 @@ def image_columns(names: Sequence[str]) -> dict[int, str]:
     """image_1, image_2, ... by their numbers."""
     found = [re.fullmatch(r"(?:image|img|picture)_?(\d+)(?:_path|_file)?", name) for name in names]
     return dict(sorted((int(match[1]), match[0]) for match in found if match))
+
+
+def adopt_image_column(rows: Sequence[Row], names: list[str]) -> None:
+    """Where nothing else poses the question, the one column of file names does."""
+    found = [name for name in names if is_media(rows[0].values.get(name))]
+    if len(found) == 1 and not image_columns(names):
+        kind = (
+            "audio"
+            if re.search("(wav|mp3|flac|ogg|m4a)$", str(rows[0].values[found[0]]))
+            else "image"
+        )
+        rows[0].source.headings[kind] = rows[0].source.headings.get(found[0], found[0])
+        for row in rows:
+            row.values[kind] = row.values.get(found[0])
 
 
 def read_images(row: Row, numbered: dict[int, str]) -> tuple[dict[int, Media], bool]:

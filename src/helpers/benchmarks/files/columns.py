@@ -13,6 +13,7 @@ from helpers.errors import UserError, suggest
 ROW_NUMBER = "row number"  # `columns: {id: row number}`, for a file without ids
 
 
+@lru_cache(4096, typed=True)
 def plain_name(heading: object) -> str:
     """ "Human Accuracy (%)" and "humanAccuracy" are both human_accuracy."""
     text = unicodedata.normalize("NFKC", str(heading)).strip()

@@ -50,9 +50,9 @@ def sorted_out(
             counts[name][text] += 1
     usable = {name for name in counts if _can_group(name, counts[name])}
     found = []
-    for row, others, text in zip(rows, cells, texts, strict=True):
-        groups = {name: group for name, group in text.items() if name in usable}
-        extras = {name: text[name] for name in text if name not in usable}
+    for row, others, plain in zip(rows, cells, texts, strict=True):
+        groups = {name: group for name, group in plain.items() if name in usable}
+        extras: dict[str, Any] = {name: plain[name] for name in plain if name not in usable}
         for name, value in (others | (stated := mapping_in(row, "groups"))).items():
             if isinstance(value, list | dict | bytes):
                 extras[name] = value

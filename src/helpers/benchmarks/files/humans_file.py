@@ -46,7 +46,7 @@ def _rows(spec: HumansSpec, finder: ItemFinder) -> Iterator[Row]:
 
 
 def _answer(row: Row, finder: ItemFinder, index_base: int | None) -> HumanAnswer:
-    item, response, correct = finder.find(row), row.text("response"), row.truth("correct")
+    item, response, correct = finder.find(row), row.text("response"), row.truth("is_correct")
     if "response" not in row.values and correct is None:
         raise row.problem('there is neither a "response" nor a verdict in "correct". Give one.')
     if index_base is not None:

@@ -48,11 +48,16 @@ def describe_items(
     held = [f"{count:,} {kind}" for kind, count in kinds.most_common()]
     held += [counted(count, noun) for noun, count in media.items() if count]
     read = roles({name: headings[name] for name in headings if name in ITEMS.synonyms})
+    taken = {headings[name] for name in headings if name in ITEMS.synonyms}
     groups = listing(name for item in items for name in item.groups)
     unused = {
         n: v for item in items[::-1] for n, v in item.extras.items() if n not in ITEMS.synonyms
     }
-    unused = {name: value for name, value in unused.items() if name not in _GRADING}
+    unused = {
+        name: value
+        for name, value in unused.items()
+        if name not in _GRADING and headings.get(name, name) not in taken
+    }
     parts = [
         f"{title}: {counted(len(items), 'item')} ({', '.join(held)}).",
         read and f"Columns: {', '.join([read, *(headings.get(name, name) for name in also)])}.",

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from helpers.benchmarks.files import answer_keys, attachments, published_shapes
-from helpers.benchmarks.files.answer_keys import NO_KEY, looks_like_maths
+from helpers.benchmarks.files.answer_keys import looks_like_maths
 from helpers.benchmarks.files.attachments import read_images, read_media, with_media
 from helpers.benchmarks.files.columns import ROW_NUMBER
 from helpers.benchmarks.files.entry_tables import Tabular, files_of, tables
@@ -18,15 +18,13 @@ from helpers.benchmarks.files.groupings import (
     sorted_out,
     with_one_spelling,
 )
+from helpers.benchmarks.files.item_drafts import Draft, pose
 from helpers.benchmarks.files.item_remarks import check_key_column, describe_items
 from helpers.benchmarks.files.layouts import EXTRA_MEDIA, EXTRA_TEXTS, ITEMS, KINDS
 from helpers.benchmarks.files.logs import log_items
-from helpers.benchmarks.files.number_columns import read_shares, with_decimal_points
+from helpers.benchmarks.files.number_columns import read_shares
 from helpers.benchmarks.files.option_columns import (
-    key_parts,
     option_columns,
-    read_keys,
-    read_options,
 )
 from helpers.benchmarks.files.remarks import counted, remarks_on
 from helpers.benchmarks.files.rows import Row, brief, folded, tidy
@@ -34,16 +32,6 @@ from helpers.records import IMAGE_MARK, Benchmark, Item, Kind, Media
 from helpers.study import BenchmarkSpec
 
 __all__ = ["read_items", "write_items"]
-
-
-@dataclass(slots=True)
-class _Draft:
-    row: Row
-    id: str
-    options: tuple[str, ...] = ()
-    answer: str = ""
-    other_keys: tuple[str, ...] = ()  # as right as `answer`
-    solution: str = ""  # from which the key was taken
 
 
 def read_items(spec: BenchmarkSpec, table: "Tabular | None" = None) -> Benchmark:
@@ -62,7 +50,9 @@ def _read(given: "Tabular | None", spec: BenchmarkSpec) -> tuple[list[Item], dic
     said: list[str] = []  # how the file was read
     title, rows = _rows(given, spec)
     names = list(dict.fromkeys(name for row in rows for name in row.values))
-    drafts = list(map(_Draft, rows, _ids(rows, names, spec, said)))
+    if not {"question", "context", "image", "images", "audio"} & {*names}:
+        attachments.adopt_image_column(rows, names)
+    drafts = list(map(Draft, rows, _ids(rows, names, spec, said)))
     if unlabelled := {d.id for d in drafts if published_shapes.has_no_label(d.row)}:
         if len(unlabelled) == len(drafts):
             raise rows[0].problem(
@@ -73,7 +63,7 @@ def _read(given: "Tabular | None", spec: BenchmarkSpec) -> tuple[list[Item], dic
         rows = [draft.row for draft in drafts]
     lettered, numbered = option_columns(names), attachments.image_columns(names)
     wrong = [] if lettered or "options" in names else published_shapes.wrong_answer_columns(names)
-    base = _pose(drafts, lettered, wrong, spec, said)
+    base = pose(drafts, lettered, wrong, spec, said)
 
     used = {*ITEMS.synonyms, *lettered, *wrong, *numbered.values(), "decoded_image"}
     spare = [name for name in names if name not in used and not re.match(r"$|unnamed_", name)]
@@ -100,8 +90,7 @@ def _rows(given: "Tabular | None", spec: BenchmarkSpec) -> tuple[str, list[Row]]
     files = files_of(given) if isinstance(given, Path) else given
     if isinstance(files, dict) and (logged := log_items(files)):
         return given.name, logged
-    # Another scorer may need no key.
-    layout = replace(ITEMS, insists=spec.scorer in (None, "rules", "strict", "lenient"))
+    layout = replace(ITEMS, insists=spec.needs_keys)
     found = tables(files, layout, spec)
     rows: list[Row] = []
     asked: dict[str, str] = {}
@@ -157,89 +146,8 @@ def _ids(rows: list[Row], names: list[str], spec: BenchmarkSpec, said: list[str]
     return list(seen)
 
 
-def _pose(
-    drafts: list[_Draft],
-    lettered: list[str],
-    wrong: list[str],
-    spec: BenchmarkSpec,
-    said: list[str],
-) -> int | None:
-    """Give each draft its options and key. Returns the number of the first option, if any."""
-    labels, base = spec.labels or _inference_labels(drafts), spec.index_base
-    for draft in drafts:
-        row = draft.row
-        published_shapes.unnest(row)
-        draft.options = read_options(row, lettered)
-        if classes := labels or row.source.classes.get("answer"):
-            draft.options, draft.answer = published_shapes.with_classes(row, draft.options, classes)
-            base = 0 if base is None and row.text("answer").isdecimal() else base
-            said += [f"The keys stand for the classes {', '.join(classes[:9])}."] * (
-                draft is drafts[0]
-            )
-        elif wrong and (posed := published_shapes.with_wrong_answers(row, wrong, spec.seed)):
-            draft.options, draft.answer = posed
-            said += [published_shapes.SHUFFLED] * (published_shapes.SHUFFLED not in said)
-
-    closed = [draft for draft in drafts if draft.options]
-    cells = [
-        (d.row, [d.answer] if d.answer else key_parts(d.row, d.options), d.options) for d in closed
-    ]
-    keys, found = read_keys(cells, spec.index_base, spec.keys)
-    for draft, key in zip(closed, keys, strict=True):
-        draft.answer = key
-    if found is not None:
-        said.append(f"The keys count options from {found}.")
-    if several := sum("+" in key for key in keys):
-        said.append(f'Keys that need several options at once: {several:,} ("A/C" means either).')
-
-    open_ended = [draft for draft in drafts if not draft.options and not draft.answer]
-    # ['a', 'b'] among other open keys is the answer itself, as where the task is to run code.
-    as_lists = bool(closed) or all(str(d.row.values.get("answer"))[:1] in "[{" for d in open_ended)
-    for draft in open_ended:
-        _read_open_key(draft, as_lists, spec)
-    plain = [draft for draft in open_ended if not draft.solution]
-    keys = with_decimal_points([draft.row for draft in plain], [draft.answer for draft in plain])
-    for draft, key in zip(plain, keys, strict=True):
-        draft.answer = key
-    if worked := len(open_ended) - len(plain):
-        said.append(f"Keys taken from the end of a worked solution: {worked:,}.")
-    return base if found is None else found
-
-
-def _inference_labels(drafts: list[_Draft]) -> list[str]:
-    """A premise and a hypothesis ask nothing until the labels are offered."""
-    if not published_shapes.is_inference(row := drafts[0].row) or row.values.get("options"):
-        return []
-    labels = sorted({folded(draft.row.text("answer")) for draft in drafts})
-    if {*labels} <= {*(usual := ["entailment", "neutral", "contradiction"])}:
-        return usual
-    return labels if 2 <= len(labels) <= 4 and all(len(label) > 2 for label in labels) else []
-
-
-def _read_open_key(draft: _Draft, as_lists: bool, spec: BenchmarkSpec) -> None:
-    row = draft.row
-    cell = row.values.get("answer")
-    if as_lists and isinstance(cell, str) and re.match(r"\s*[\[{]\s*['\"]", cell):
-        cell = row.structure("answer")
-    if (listed := answer_keys.listed_forms(cell)) is None:
-        listed = [cell]
-    forms = list(dict.fromkeys(filter(None, (tidy(row.as_text(f, "answer")) for f in listed))))
-    if not forms and spec.scorer in (None, "rules", "strict", "lenient"):
-        raise row.problem("the answer is empty. Fill it in, or remove the row.")
-    values = len(forms) > 1 and all(map(looks_like_maths, forms))
-    if values and not row.source.logged and not answer_keys.one_value(forms):
-        raise row.problem('the answer is a list of values. Write it as one text, such as "2, 5".')
-    if values or (len(forms) > 1 and "/" in "".join(forms)):
-        first, *others = sorted(forms, key=lambda form: "/" in form and not values)
-        draft.answer, draft.other_keys = first, tuple(others)
-    elif len(forms) == 1 and (final := answer_keys.final_answer(forms[0])):
-        draft.answer, draft.solution = final, forms[0]
-    else:
-        draft.answer = "/".join(forms) or NO_KEY
-
-
 def _item(
-    draft: _Draft,
+    draft: Draft,
     groups: dict[str, str],
     extras: dict[str, Any],
     share: float | None,
@@ -294,7 +202,7 @@ def _renumbered(text: str, images: dict[int, Media]) -> str:
     return IMAGE_MARK.sub(lambda m: f"<image {moved[m[1]]}>" if m[1] in moved else m[0], text)
 
 
-def _kind(draft: _Draft, given: Kind | None) -> Kind:
+def _kind(draft: Draft, given: Kind | None) -> Kind:
     row = draft.row
     stated = re.sub(r"[-_]", " ", folded(row.text("kind")))
     if stated and stated not in KINDS:

@@ -3,6 +3,7 @@
 from helpers.benchmarks.files.columns import Layout
 from helpers.records import Kind, MediaKind
 
+_words = str.split
 _ID = (
     "item_id question_id problem_id sample_id puzzle_id example_id qid 编号 题号 "
     "| uid pid doc_id task_id item no nr number index idx # 序号"
@@ -21,8 +22,8 @@ ITEMS = Layout(
         "| answers label gold_label key solution expected reference correct answer_index "
         "answers_spans mc1_targets cop",
         "question": "question_text 问题 题目 | problem query prompt stem input puzzle text 题干 "
-        "question_stem hypothesis ctx goal sentence",
-        "context": "passage 材料 | text premises premise article body story",
+        "question_stem hypothesis ctx goal sentence sentence2",
+        "context": "passage 材料 | text premises premise article body sentence1",
         "options": "choices answer_choices answer_options 选项 | endings",
         "kind": "",
         "image": "image_path image_file picture img 图片 | decoded_image",
@@ -45,36 +46,17 @@ ITEMS = Layout(
 )
 
 # Headings for the reply where none says so outright, the fuller texts first.
-REPLY_NAMES = [
-    "output",
-    "raw_response",
-    "raw_output",
-    "full_response",
-    "llm_response",
-    "llm_raw_response",
-    "llm_output",
-    "generated_text",
-    "response_text",
-    "output_text",
-    "prediction",
-    "model_answer",
-    "model_prediction",
-    "pred",
-    "predict",
-    "predicted",
-    "predicted_answer",
-    "pred_answer",
-    "llm_answer",
-    "generated_answer",
-    "choice",
-    "guess",
-    "answer",
-    "text",
-    "content",
-    "extracted_answer",
-    "parsed_answer",
-    "final_answer",
-]
+REPLY_NAMES = _words(
+    "output raw_response raw_output full_response llm_response llm_raw_response llm_output "
+    "generated_text response_text output_text prediction model_answer model_prediction pred "
+    "predict predicted predicted_answer pred_answer llm_answer generated_answer answer text "
+    "content choice guess extracted_answer parsed_answer final_answer"
+)
+VERDICT_NAMES = _words(
+    "correct if_right is_right correctness llm_correct verdict passed hit exact_match em acc "
+    "accuracy score"
+)
+KEY_NAMES = _words("gold gold_answer ground_truth correct_answer answer_key expected_answer target")
 EITHER_SIDE = ("output", "answer", "final_answer", "text", "content")  # or the key, or the question
 
 RESPONSES = Layout(
@@ -107,7 +89,7 @@ HUMANS = Layout(
         "被试 | subject_id worker user name subject model",
         "response": "reply human_answer 回答",
         "count": "votes | n",
-        "correct": "is_correct",
+        "is_correct": "correct",
     },
     required=["id"],
     insists=False,

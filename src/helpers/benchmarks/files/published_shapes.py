@@ -26,20 +26,21 @@ def unnest(row: Row) -> None:
     if isinstance(key := values.get("answer"), dict) and {"choices", "labels"} <= set(key):
         right = [at for at, label in zip(LETTERS, key["labels"], strict=False) if label]
         values |= {"options": key["choices"], "answer": Letters("/".join(right))}
-    if is_inference(row):
+    if not values.get("options") and is_inference(row):
         for ours, name in [("context", "Premise"), ("question", "Hypothesis")]:
             values[ours] = row.prose(ours) and f"{name}: {row.prose(ours)}"
 
 
 def is_inference(row: Row) -> bool:
-    return plain_name(row.source.headings.get("question", "")) == "hypothesis"
+    asked, key = (plain_name(row.source.headings.get(name, "")) for name in ("question", "answer"))
+    return asked == "hypothesis" or (asked, key) == ("sentence2", "gold_label")
 
 
 def has_no_label(row: Row) -> bool:
     """SNLI marks the pairs on which its annotators did not agree, and test splits hide keys."""
-    is_class = "answer" in row.source.classes or is_inference(row)
-    is_class |= plain_name(row.source.headings.get("answer", "")) == "gold_label"
-    return is_class and str(row.values.get("answer")) in ("-1", "-")
+    return str(row.values.get("answer")) in ("-1", "-") and (
+        "answer" in row.source.classes or is_inference(row)
+    )
 
 
 def with_wrong_answers(

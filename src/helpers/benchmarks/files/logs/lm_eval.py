@@ -2,8 +2,9 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from os.path import commonpath
+from itertools import product, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -39,14 +40,8 @@ def read(path: Path) -> Log:
     every = list(_entries(path, log))
     # Each filter lists the same replies again.
     entries = sorted({e["doc_id"]: e for e in reversed(every)}.values(), key=lambda e: e["doc_id"])
-    metrics = list(dict.fromkeys([*_MATCHING, *(m for e in every for m in e.get("metrics", []))]))
-    filtered = len({entry.get("filter") for entry in every}) > 1
-    for metric, entry in (
-        (m, e) for m in metrics for e in every if isinstance(e.get(m), int | float)
-    ):
-        name = metric + f" ({entry.get('filter')})" * filtered
-        log.scores.setdefault(name, []).append(entry[metric])
-    given = [m for m in metrics if any(m in entry for entry in entries)]
+    log.scores = _own_scores(every)
+    given = [name for name in _metrics(every) if name not in ("f1", "bypass")]  # no verdicts
     metric = next((m for m in given if all(e.get(m, 0) in (0, 1) for e in entries)), "")
     own_ids = {str(entry["doc"].get("id", "")) for entry in entries} - {""}
     choosing: list[tuple[Sample, Entry]] = []
@@ -67,8 +62,22 @@ def read(path: Path) -> Log:
             f"{path.name}: {task} is measured by {', '.join(given) or 'nothing'}, which does not "
             "say whether a reply is right. Leave it out."
         )
-    _find_keys(choosing, metric)
+    _find_keys(choosing, metric, log)
     return log
+
+
+def _metrics(entries: list[Entry]) -> list[str]:
+    names = dict.fromkeys([*_MATCHING, *(m for entry in entries for m in entry.get("metrics", []))])
+    return [name for name in names if any(name in entry for entry in entries)]
+
+
+def _own_scores(entries: list[Entry]) -> dict[str, list[float]]:
+    scores = defaultdict(list)
+    is_filtered = len({entry.get("filter") for entry in entries}) > 1
+    for metric, entry in product(_metrics(entries), entries):
+        if isinstance(value := entry.get(metric), int | float) and metric != "bypass":
+            scores[f"{metric} ({entry.get('filter')})" if is_filtered else metric].append(value)
+    return dict(scores)
 
 
 def _entries(path: Path, log: Log) -> Iterator[Entry]:
@@ -126,18 +135,28 @@ def _sample(entry: Entry, metric: str, path: Path) -> tuple[Entry, list[Entry]]:
         if metric == "acc_norm":
             likelihoods = [p / max(1, len(o)) for p, o in zip(likelihoods, options, strict=True)]
         if len(set(contexts := [str(request[0]) for request, _ in scored])) > 1:  # Winogrande
-            shared = re.sub(r"\S*\Z", "", commonpath(contexts))
+            shared = _shared_opening(contexts)
             options = [context.removeprefix(shared) for context in contexts]
             item["question"] = question or f"{shared}_{scored[0][0][1]}"
-        entry["continuations"] = options = [option.strip() or "(nothing)" for option in options]
+        entry["continuations"] = options = list(map(_shown, options))
         if all(option.strip("().") in tuple(LETTERS) for option in options):
             texts = own.get("text") if isinstance(own, dict) else own
             options = texts if isinstance(texts, list) and len(texts) == len(options) else options
-        item["options"] = [str(option).strip() or "(nothing)" for option in options]
+        item["options"] = list(map(_shown, options))
         responses = [
             {"response": LETTERS[likelihoods.index(max(likelihoods))], "is_correct": verdict}
         ]
     return item, [response | {"prompt": prompt} for response in responses]
+
+
+def _shown(option: object) -> str:
+    return str(option).strip() or "(nothing)"
+
+
+def _shared_opening(texts: list[str]) -> str:
+    """In whole words."""
+    words = zip(*(re.findall(r"\S*\s", text) for text in texts), strict=False)
+    return "".join(same[0] for same in takewhile(lambda column: len({*column}) == 1, words))
 
 
 def _generated_key(entry: Entry, options: Any) -> Entry:
@@ -157,17 +176,13 @@ def _generated_key(entry: Entry, options: Any) -> Entry:
     }
 
 
-def _find_keys(choosing: list[tuple[Sample, Entry]], metric: str) -> None:
+def _find_keys(choosing: list[tuple[Sample, Entry]], metric: str, log: Log) -> None:
     """A task's target need not be its key. Take the first reading that gives the log's verdicts."""
 
     def labelled(entry: Entry) -> list[int]:  # TruthfulQA's target is always 0
         fields = [v for v in entry["doc"].values() if isinstance(v, dict) and "labels" in v]
-        labels = next(
-            f["labels"]
-            for f in fields
-            if len(f["labels"]) == len(entry["continuations"])
-            and [c.strip() or "(nothing)" for c in f["choices"]] == entry["continuations"]
-        )
+        fields.sort(key=lambda field: list(map(_shown, field["choices"])) != entry["continuations"])
+        labels = fields[0]["labels"]
         return [at for at, label in enumerate(labels) if label]
 
     def listed(value: Any) -> list[Any]:
@@ -177,9 +192,8 @@ def _find_keys(choosing: list[tuple[Sample, Entry]], metric: str) -> None:
         return lambda entry: [int(at) - base for at in listed(entry["doc"][name])]
 
     def by_verdict(entry: Entry) -> list[int]:  # of two options, a wrong choice shows the key
-        return [entry["chosen"] if entry[metric] else 1 - entry["chosen"]][
-            : len(entry["continuations"]) == 2
-        ]
+        key = entry["chosen"] if entry[metric] else 1 - entry["chosen"]
+        return [key] if len(entry["continuations"]) == 2 else []
 
     readings: list[Callable[[Entry], list[int]]] = [
         labelled,
@@ -198,12 +212,15 @@ def _find_keys(choosing: list[tuple[Sample, Entry]], metric: str) -> None:
         sample.item["answer"] = Letters(key)
         if not is_known:
             sample.leave_to_the_log()
+        elif not key:
+            log.samples.remove(sample)
+            log.faults.append(f"{sample.item_row().place}: its target is not among its options.")
 
 
 def _key(reading: Callable[[Entry], list[int]], entry: Entry, metric: str) -> str:
     try:
         right = reading(entry)
-    except (StopIteration, *UNEXPECTED):
+    except UNEXPECTED:
         return ""
     agrees = metric not in entry or (entry["chosen"] in right) == bool(entry[metric])
     fits = all(0 <= at < len(entry["continuations"]) for at in right)
