@@ -6,7 +6,7 @@ import re
 from collections import Counter
 
 import pytest
-from fake_endpoint import FakeEndpoint, failure
+from fake_endpoint import USAGE, FakeEndpoint, chat, failure
 from paid_study import OnDisk, ask, by_number, number, questions
 from PIL import Image
 
@@ -16,7 +16,7 @@ from helpers.errors import UserError
 from helpers.models.calls import Call
 from helpers.models.inference import ask_about, collect
 from helpers.models.runner import Runner
-from helpers.records import Benchmark, Item, Media, user
+from helpers.records import Benchmark, Item, Media, Reply, user
 from helpers.study import Study
 from helpers.workspace import Workspace
 
@@ -27,7 +27,7 @@ def server():
         yield server
 
 
-def run(folder, server, count, *, dry_run=False, image=None, models="m", **study):
+def run(folder, server, count, *, dry_run=False, image=None, models="m", hand_on=None, **study):
     models = [{"name": name, "base_url": server.url} for name in models]
     study = Study.model_validate(
         {"benchmarks": ["b"], "models": models, "use_recordings": False, **study}
@@ -38,7 +38,9 @@ def run(folder, server, count, *, dry_run=False, image=None, models="m", **study
     ]
     runner = Runner(study, Workspace(folder), dry_run=dry_run)
     benchmarks = {"b": Benchmark("b", items)}
-    return runner, collect(runner, benchmarks, Templates(), lambda i, r: r.response.endswith("A"))
+    return runner, collect(
+        runner, benchmarks, Templates(), lambda i, r: r.response.endswith("A"), hand_on
+    )
 
 
 def test_only_what_is_missing_is_asked_and_in_order(tmp_path, server):
@@ -162,3 +164,25 @@ def test_ask_loads_none_of_the_slow_libraries(tmp_path, server):
         loaded = set(re.findall(r"\| +(\w+)$", process.communicate()[1], re.M))
     assert (len(study.replies()), "aiohttp" in loaded) == (1, True)
     assert not loaded & {"openai", "numpy", "pandas", "pyarrow", "sympy", "matplotlib", "PIL"}
+
+
+def test_each_part_of_a_completion_reaches_its_place_in_the_reply(tmp_path, server):
+    answer = chat("B", "length", USAGE | {"cost": 0.5}, reasoning="hm")
+    answer.body |= {"model": "other", "system_fingerprint": "fp"}
+    server.respond = lambda request: answer
+    runner, collected = run(tmp_path, server, 1, conditions=["rotate_1"], repeats=2)
+    reply = collected.replies[1]
+    assert reply == Reply(
+        benchmark="b", id="0", model="m", response="B", condition="rotate_1", repeat=1,
+        origin="api", finish_reason="length", reasoning="hm", key=reply.key, prompt=reply.prompt,
+        options=("no", "yes"), answer="B", input_tokens=100, output_tokens=10, cost_usd=0.5,
+        notes="answered by other, not m", served_model="other", fingerprint="fp",
+    )  # fmt: skip
+    assert (runner.store.get(reply.key).response, "A. no" in reply.prompt) == ("B", True)
+
+
+def test_replies_can_be_handed_on_a_model_at_a_time(tmp_path, server):
+    parts = []
+    _, collected = run(tmp_path, server, 2, models="xy", hand_on=parts.append)
+    assert [[reply.model for reply in part] for part in parts] == [["x", "x"], ["y", "y"]]
+    assert collected.replies == []

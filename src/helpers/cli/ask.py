@@ -13,6 +13,7 @@ from helpers.errors import UserError
 from helpers.models.budget import dollars
 from helpers.models.inference import Collected, collect
 from helpers.models.prices import USUAL_OUTPUT_TOKENS
+from helpers.models.progress import Progress
 from helpers.models.runner import NOT_ASKED, Runner
 from helpers.records import Benchmark, Item, Reply
 from helpers.study import Study, load_study
@@ -27,7 +28,7 @@ def ask(study_path: Path, workspace: Workspace, *, dry_run: bool, strict: bool) 
     loaded = load_benchmarks(study, workspace)
     for benchmark in loaded.benchmarks.values():
         for sentence in [*benchmark.notes, *(f"Warning: {w}" for w in benchmark.warnings)]:
-            print(sentence, file=sys.stderr)
+            Progress().say(sentence)
     for sentence in loaded.complaints():
         if strict:
             raise UserError(sentence)

@@ -1,7 +1,7 @@
 """One item's conversation with a model, from its first message to its replies."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 
 from helpers.conditions import Condition, Setting
 from helpers.models.calls import Call, Completion, call_keys
@@ -13,7 +13,6 @@ from helpers.study.model_spec import ModelSpec
 Check = Callable[[Item, Reply], bool]
 
 BRIEF_TOKENS = 24
-_HANDED_ON = {field.name for field in fields(Completion)} & {field.name for field in fields(Reply)}
 _FIRST_LINE = r"[^\s:]\s*\n"
 _LETTER = r"^(Answer:)?\s*\(?[A-J][.)]|" + _FIRST_LINE
 
@@ -173,21 +172,14 @@ def _ended_by_the_release(
     }
 
 
-def _reply(label: str, origin: Origin, thread: Thread, key: str, completion: Completion) -> Reply:
+def _reply(label: str, origin: Origin, thread: Thread, key: str, said: Completion) -> Reply:
     call, shown, item = thread.call, thread.shown, thread.item
     moved = shown is not item and (shown.options, shown.answer) != (item.options, item.answer)
+    options, answer = (shown.options, shown.answer) if moved else ((), "")
+    # By position, which is twice as fast: there may be a million.
     return Reply(
-        benchmark=call.benchmark,
-        id=call.id,
-        model=label,
-        condition=call.condition,
-        repeat=call.repeat,
-        turn=call.turn,
-        origin=origin,
-        key=key,
-        prompt=call.prompt,
-        options=shown.options if moved else (),
-        answer=shown.answer if moved else "",
-        numbered=shown.numbered,
-        **{name: getattr(completion, name) for name in _HANDED_ON},
-    )
+        call.benchmark, call.id, label, said.response, call.condition, call.repeat, call.turn,
+        origin, said.finish_reason, said.reasoning, said.error, key, call.prompt, options, answer,
+        shown.numbered, None, said.input_tokens, said.output_tokens, said.notes, said.cost_usd,
+        said.served_model, said.fingerprint,
+    )  # fmt: skip

@@ -37,11 +37,19 @@ class _Plan:
 
 
 def collect(
-    runner: Runner, benchmarks: Mapping[str, Benchmark], templates: Templates, is_right: Check
+    runner: Runner,
+    benchmarks: Mapping[str, Benchmark],
+    templates: Templates,
+    is_right: Check,
+    hand_on: Callable[[list[Reply]], object] | None = None,
 ) -> Collected:
-    """Ask for what the store lacks. `is_right` decides whether a conversation goes on."""
+    """Ask for what the store lacks. `is_right` decides whether a conversation goes on.
+
+    `hand_on` takes the replies, one model's on one benchmark at a time, in place of the result.
+    """
     define_conditions(runner.study)
     collected = Collected()
+    has_replies = any(benchmark.published for benchmark in benchmarks.values())
     plans = _plan(runner, benchmarks, templates, collected)
     for plan in plans:
         if plan.missing:
@@ -62,12 +70,12 @@ def collect(
         if (retired := retirement(spec)) and any(reply.error == retired for reply in replies):
             collected.retired.append(retired)
             replies = [reply for reply in replies if reply.error != retired]
-        collected.replies += replies
+        has_replies = has_replies or not all(reply.error for reply in replies)
+        (hand_on or collected.replies.extend)(replies)
     collected.skipped = list(dict.fromkeys(collected.skipped))
     collected.retired = list(dict.fromkeys([*collected.retired, *runner.unavailable.values()]))
     collected.warnings = runner.served.warnings()
-    has_imported = any(benchmark.published for benchmark in benchmarks.values())
-    if runner.unavailable and not has_imported and all(reply.error for reply in collected.replies):
+    if runner.unavailable and not has_replies:
         raise ModelUnavailable(" ".join(runner.unavailable.values()))  # nothing to go on with
     return collected
 

@@ -50,6 +50,7 @@ class Runner:
         self._engines = Engines(study.scheduler, self.budget)
         self._failed: dict[str, Completion] = {}
         self._checked: set[str] = set()
+        self._hashed: dict[tuple[str, int], tuple[list[Call], list[str]]] = {}  # for `ask` to take
         self._progress = Progress()
         self._version = version("reasonbook")
 
@@ -60,8 +61,12 @@ class Runner:
 
         With `or_errors`, a model that its endpoint does not serve fails its calls, not the run.
         """
-        keys, stored = call_keys(spec.identity(), calls), self.store.get
-        self.served.add(spec, {found.served_model for found in map(stored, keys) if found})
+        checked, keys = self._hashed.pop((spec.name, id(calls and calls[0])), ([], []))
+        keys = keys if checked == calls else call_keys(spec.identity(), calls)
+        found = list(filter(None, map(stored := self.store.get, keys)))
+        self.served.add(spec, {completion.served_model for completion in found})
+        if len(found) == len(keys) and not self.dry_run:
+            return list(zip(keys, found, strict=True))
         missing = self._missing(keys, calls)
         if missing and not self.dry_run and not self._barred(spec):
             self._check(spec, missing.values())
@@ -78,7 +83,9 @@ class Runner:
 
     def check(self, spec: ModelSpec, calls: Sequence[Call]) -> int:
         """Refuse now what would fail midway. Returns how many of the calls are to be made."""
-        missing = self._missing(call_keys(spec.identity(), calls), calls)
+        keys = call_keys(spec.identity(), calls)
+        self._hashed[spec.name, id(calls and calls[0])] = list(calls), keys
+        missing = self._missing(keys, calls)
         if not missing or self._barred(spec):
             return 0
         self._check(spec, missing.values())
