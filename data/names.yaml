@@ -63,6 +63,7 @@ always:
   flan-t5-small: Flan-T5 Small
   flan-t5-small-sampled: Flan-T5 Small (sampled)
   whisper-base: Whisper Base
+  whisper-base-6s: Whisper Base (6 s)
   smolvlm-500m-tri + whisper-base-6s (cascade): SmolVLM-500M + Whisper
   google/siglip2-base-patch16-256: SigLIP 2 B16/256
   gpt-4o: GPT-4o
@@ -79,6 +80,7 @@ with_catalogue:
   builtin-math: Built-in maths
   builtin-rebus: Built-in rebuses
   builtin-rebus-mc: Built-in rebuses (choice)
+  builtin-rebus-mc-v2: Built-in rebuses (choice, v2)
   lsat-lr: LSAT-LR
   lsat-ar: LSAT-AR
   logiqa-en: LogiQA (English)
@@ -212,6 +214,11 @@ with_catalogue:
   family_relationships: Family relations
   number_sequence: Number sequence
   self_reference: Self-reference
+  graph_isomorphism: Graph isomorphism
+  graph_maxflow: Maximum flow
+  math_breakpoint: Breakpoints
+  math_parity: Parity
+  winner_id: Chess winner
   syllogism: Syllogism
   zebra_puzzles: Zebra puzzles
   reasoning_type: reasoning type

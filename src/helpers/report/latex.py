@@ -38,6 +38,8 @@ _SPELLINGS = {
     },
     **{"ß": r"\ss{}", "æ": r"\ae{}", "ø": r"\o{}", "œ": r"\oe{}", "ł": r"\l{}", "Ø": r"\O{}"},
 }
+_FACES = {"": "%s", "bold": r"\textbf{%s}", "italic": r"\textit{%s}"}
+_FACES["top"] = r"\underline{\textbf{%s}}"
 _COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
 _ACCENTS = dict(zip(_COMBINING, "`'^~=u.\"rHvc", strict=True))
 _DIGITS = "Zero One Two Three Four Five Six Seven Eight Nine".split()  # noqa: SIM905
@@ -130,7 +132,7 @@ def _tabular(grid: Grid, columns: str, stacked: bool = False) -> str:
 
 def _cell(cell: Cell, align: str, anchor: str, stacked: bool) -> str:
     text, note = latex_text(cell.text), latex_text(cell.note)
-    text = {"bold": rf"\textbf{{{text}}}", "italic": rf"\textit{{{text}}}", "": text}[cell.face]
+    text = _FACES[cell.face] % text
     if stacked and len(cell.note) > 2:
         text = rf"\begin{{tabular}}[t]{{@{{}}r@{{}}}}{text}\\\rbnote {note}\end{{tabular}}"
         note = ""

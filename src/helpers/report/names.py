@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from copy import copy
 from functools import cache
 
 import yaml
@@ -37,6 +38,12 @@ class Names:
 
     def __call__(self, id: object) -> str:
         return self._printed.get(str(id), str(id))
+
+    def adding(self, labels: Mapping[str, str]) -> "Names":
+        """A copy in which each id of `labels` is printed as its label is."""
+        more = copy(self)
+        more._printed = self._printed | {id: self(label) for id, label in labels.items()}
+        return more
 
     def apart(self, ids: Iterable[str]) -> dict[str, str]:
         """Each id's name. Where two would share one, each is followed by its id."""

@@ -57,8 +57,9 @@ class ModelColours(dict[str, str]):
 @cache
 def _colours() -> list[str]:
     """The palette, and then each time the colour that is farthest from all before it."""
-    grid = np.array(list(product(np.linspace(0, 1, 11), repeat=3)))
-    grid = grid[np.abs(grid @ [0.3, 0.59, 0.11] - 0.45) < 0.27]  # neither faint nor near black
+    grid = np.array(list(product(np.linspace(0, 0.85, 13), repeat=3)))
+    is_legible = np.abs(grid @ [0.3, 0.59, 0.11] - 0.42) < 0.22  # neither faint nor near black
+    grid = grid[is_legible & (np.ptp(grid, axis=1) < 0.65)]  # nor glaring
     colours, nearest = list(PALETTE), np.full(len(grid), np.inf)
     for at in range(400):
         if at == len(colours):

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, Self
 import pandas as pd
 
 BREAK = "\u200b"  # where a line may end within a word
+_FACES = {"": "{}", "bold": "<b>{}</b>", "top": "<u><b>{}</b></u>", "italic": "<i>{}</i>"}
 _NUMBER = r"[-−–+<\[\]\d.,% ]*"
 
 
@@ -15,7 +16,7 @@ _NUMBER = r"[-−–+<\[\]\d.,% ]*"
 class Cell:
     text: str = ""
     note: str = ""  # in smaller type: an interval, a difference or a mark
-    face: Literal["", "bold", "italic"] = ""
+    face: Literal["", "bold", "top", "italic"] = ""  # the top one is bold and underlined
     replies: dict[str, Any] | None = None  # which replies the number stands on
     # Set when the table is laid out:
     span: int = 1
@@ -107,7 +108,7 @@ def html_table(grid: Grid, selections: list[dict[str, Any]]) -> str:
                 attributes += f' data-cell="{len(selections)}"'
                 selections.append(cell.replies)
             text = escape(cell.text.replace(BREAK, ""))
-            text = {"bold": f"<b>{text}</b>", "italic": f"<i>{text}</i>", "": text}[cell.face]
+            text = _FACES[cell.face].format(text)
             note = f' <span class="note">{escape(cell.note)}</span>' * bool(cell.note)
             row += f"<{tag}{attributes}>{text}{note}</{tag}>"
             at += cell.span

@@ -25,6 +25,10 @@ _STRETCH, _STRESSED = {9: 1.03, 8: 1.065, 7: 1.165}, 1.16
 _GAPS = {9: 5.0, 8: 3.5, 7: 2.5}  # on each side of a cell
 _LONGEST_WORD, _HEAD_LINES = 62, 4  # past these, a heading's word is broken or its column widened
 _STUB_SHARE = 0.3  # of the width, which long names of rows may always take
+_SHORT_SHARE, _PROSE_SHARE = (
+    0.16,
+    0.11,
+)  # a column of words wider than the one may wrap to the other
 _FLOAT_SHARE = 0.78  # of the page's height; the rest is the caption's
 _SCREEN = 740  # the report's width, in points at 9 pt
 
@@ -114,7 +118,9 @@ def _bounds(
         title = text_width(heading, size)
         words = [heading, *(cell.text for cell in cells if prose)]
         longest = max([0, *(text_width(w, size) for text in words for w in _words(text))])
-        body = min(full, width * (_STUB_SHARE if at == 0 else 0.11)) if prose else full
+        body = full
+        if prose and full > _SHORT_SHARE * width:
+            body = min(full, width * (_STUB_SHARE if at == 0 else _PROSE_SHARE))
         least = max(body, min(longest, _LONGEST_WORD), min(title / _HEAD_LINES, 0.2 * width))
         bounds.append((pad, ceil(least), ceil(max(full, title, least))))
     return bounds
@@ -154,7 +160,8 @@ def _wrapped(line: Line, widths: Any, pads: Any, size: int, stacked: bool) -> tu
         room = float(widths[at : at + cell.span].sum()) + 2 * _GAPS[size] * (cell.span - 1)
         if text_width(cell.text, size, bool(cell.face)) > room:
             text, lines = _broken(cell.text, room, size, bool(cell.face))
-            cell, count = replace(cell, text=text, wrap=room), max(count, lines)
+            wrap = room if line.kind == "body" else min(room, ceil(max(lines)))
+            cell, count = replace(cell, text=text, wrap=wrap), max(count, len(lines))
         elif pads[at] and line.kind == "body":
             cell = replace(cell, pad=float(pads[at]))
         count = max(count, 1 + (stacked and len(cell.note) > 2))
@@ -192,19 +199,21 @@ def _words(text: str) -> list[str]:
 
 
 @lru_cache(4096)
-def _broken(text: str, room: float, size: int, stressed: bool) -> tuple[str, int]:
-    """The text with breaks allowed in words that are too long, and the lines that it then takes."""
+def _broken(text: str, room: float, size: int, stressed: bool) -> tuple[str, list[float]]:
+    """The text with breaks allowed in words that are too long, and the width of each line."""
 
     def pieces(word: str, patterns: tuple[str, ...]) -> list[str]:
         if not patterns or text_width(word.rstrip(), size, stressed) <= room:
             return [word]
         return [p for part in re.findall(patterns[0], word) for p in pieces(part, patterns[1:])]
 
-    marked, lines, used = "", 1, 0.0
+    marked, lines, used = "", [0.0], 0.0
     for word in _words(" ".join(text.split())):
         for at, piece in enumerate(pieces(word, (r"[^/_.]*[/_.]+\s*|[^/_.]+", r"\S\s*"))):
-            if used and used + text_width(piece.rstrip(), size, stressed) > room:
-                lines, used = lines + 1, 0
+            bare = text_width(piece.rstrip(), size, stressed)
+            if used and used + bare > room:
+                lines, used = [*lines, 0], 0
+            lines[-1] = used + bare
             used += text_width(piece, size, stressed)
             marked += BREAK * (at > 0) + piece
     return marked, lines

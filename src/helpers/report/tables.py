@@ -59,6 +59,15 @@ def _field(text: str) -> str:
     return '"{}"'.format(text.replace('"', '""')) if _QUOTED.search(text) else text
 
 
+def read_csv(path: Path) -> pd.DataFrame:
+    """A table that `write_csv` wrote. Ids stay text, also "007", "NA" and "-x"."""
+    ids = [*_ID_COLUMNS, "error_type", "source", "scorer"]
+    table = pd.read_csv(path, dtype=dict.fromkeys(ids, "str"), keep_default_na=False, na_values="")
+    for column in table.columns.intersection(ids):
+        table[column] = table[column].str.replace(f"^'({_FORMULA.pattern})", r"\1", regex=True)
+    return table
+
+
 def for_readers(
     frame: pd.DataFrame,
     percent: Iterable[str] = (),
