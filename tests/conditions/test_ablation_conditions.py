@@ -14,8 +14,10 @@ from helpers.conditions import Setting, find_condition
 from helpers.conditions.leaks import contains_answer
 from helpers.conditions.templates import Templates
 from helpers.records import LETTERS, Benchmark, Item, media_in
-from helpers.stats.attempts import guessing, solved_by_attempt
+from helpers.stats.attempts import guessing, solved_by_attempt, with_guessing
 from helpers.stats.design import separable
+from helpers.study import load_study
+from helpers.workspace import DATA
 
 RIDDLE = [{"id": "1", "question": "What has keys and no locks?", "answer": "piano"}]
 
@@ -176,3 +178,40 @@ def test_a_regression_gets_only_the_skills_that_it_can_tell_apart():
     n = np.arange(60)
     columns = {"always": n >= 0, "most": n < 40, "the rest": n >= 40, "odd": n % 2, "rare": n < 4}
     assert separable(pd.DataFrame(columns).astype(int)) == ["most", "odd"]
+
+
+def test_the_patient_refinement_opens_with_its_own_prompt_and_pays_for_it_once(tmp_path):
+    conditions = ["base", "prompt_patient", "refinement_patient"]
+    with FakeEndpoint(lambda request: '{"answer": "map"}') as server:
+        ask(write_study(tmp_path, RIDDLE, server, conditions))
+    patient = [r for r in server.requests if "no hurry" in str(r.body["messages"][0])]
+    assert sorted(map(attempt, patient)) == [0, 1, 2, 3, 4, 5]
+    assert len(server.requests) == 7 and "reasoning" not in str(patient[0].body["messages"][0])
+
+
+def test_the_papers_studies_ask_as_the_papers_do():
+    rebus, maths = (load_study(DATA / "studies" / f"paper-{n}.yaml") for n in ("rebus", "mathall"))
+    asked = {condition for run in rebus.all_runs() for condition in run.conditions}
+    assert "refinement_patient" in asked and "refinement" not in asked
+    ablated = [
+        name for run in maths.all_runs() if "no_audio" in run.conditions for name in run.models
+    ]
+    assert {maths.model(name).answer_format for name in ablated} == {"cot"}
+
+
+def test_rotation_moves_a_key_of_several_options():
+    item = Item("1", "A+D", "choice", options=tuple("wxyz"))
+    ((moved, _),) = shown("rotate_1", Benchmark("mine", [item]))
+    assert (moved.answer, moved.options) == ("A+B", tuple("zwxy"))
+
+
+@given(options=st.integers(2, 6), keys=st.integers(1, 2), was_read=st.booleans())
+def test_the_blind_control_is_the_mean_over_every_order_of_guessing(options, keys, was_read):
+    keys = min(keys, options - 1)
+    first = {"benchmark": "b", "model": "m", "condition": "c", "id": "1", "repeat": 0, "turn": 0}
+    first |= {"correct": 0, "status": "wrong" if was_read else "unparsed", "chance": keys / options}
+    turns = pd.DataFrame([first | {"answer": "/".join(LETTERS[:keys])}])
+    orders = list(itertools.permutations(range(options - was_read)))
+    expected = [np.mean([min(o[:n], default=keys) < keys for o in orders]) for n in range(4)]
+    blind = with_guessing(solved_by_attempt(turns, 4), turns)["blind"]
+    assert blind.tolist() == pytest.approx(expected)

@@ -181,6 +181,7 @@ def out(tmp_path_factory):
         {"id": str(n), "question": f"Problem {n}", "options": ["x", "y"], "answer": "B"}
         | {"image": f"{n}.png", "audio": "a.wav", "transcript": "It is 12 by 15."}
         | {"level": str(n % 2), "subject": f"$_{n % 3}", "extras": {"ceilings": ceilings}}
+        | ({"extras": {"ceilings": ceilings, "tuned_on": True}} if n < 4 else {})
         for n in range(N)
     ]
     with FakeEndpoint(simulated) as server:
@@ -189,7 +190,7 @@ def out(tmp_path_factory):
         ]
         models.append({"name": "ears", "base_url": server.url, "modalities": ["audio"]})
         study = write_study(folder, items, server, [*SUBSETS.values(), "cot"], models=models)
-        return run_notebooks(study, "01", "02", "03", "10")
+        return run_notebooks(study, "01", "02", "03", "10", "11")
 
 
 def table(out, name, *index):
@@ -206,6 +207,13 @@ def test_the_notebook_finds_what_was_planted(out):
     assert math.isnan(shares["share"]["cheat", "model", "text"])
     assert table(out, "spoken_numbers", "condition")["share"]["base"] == 0.5
     assert table(out, "by_subject_mine", "model", "subject")["n"]["fair"].sum() == 4 * N
+
+
+def test_the_headline_leaves_out_the_items_that_were_tuned_on(out):
+    parts = table(out, "modality_held_out", "model", "condition", "part")["n"]["fair", "base"]
+    assert parts.to_dict() == {"held out": N / 2 - 2, "tuned on": 2}
+    entries = read_parts(Workspace(out))["10_ablation_modality"]["entries"]
+    assert f"of the {N // 2 - 2} held-out items" in json.dumps(entries)
 
 
 def test_only_the_model_that_beats_the_ceiling_is_named(out):

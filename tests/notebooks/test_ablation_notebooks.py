@@ -76,9 +76,10 @@ def entries(out, kind):
     }
 
 
-def test_every_condition_is_handed_on_with_its_true_difference(out):
-    rows = [row for part in entries(out, "ablations").values() for e in part for row in e["rows"]]
-    found = {(row["condition"], row["baseline"]): row for row in rows}
+def test_every_condition_is_in_a_table_with_its_true_difference(out):
+    names = ["caption", "skills", "in_context", "refinement", "prompt"]
+    tables = [table(out, name) for name in [*map("ablation_{}".format, names), "retrieval_pairs"]]
+    found = {(r["condition"], r["baseline"]): r for r in pd.concat(tables).to_dict("records")}
     assert {condition for condition, _ in found} == {*CONDITIONS[1:], "retrieval"}
     for pair, delta in {
         ("caption_only", "base"): -0.25,
@@ -120,6 +121,9 @@ def test_the_curve_stands_beside_resampling_and_guessing(out):
     assert list(curve.loc["refinement", "accuracy"]) == [0.5, 0.5, 1, 1, 1, 1]
     assert list(curve.loc["resampling", "accuracy"]) == [0.5] * 6
     assert list(curve.loc["refinement", "guessing"]) == [0.25, 0.5, 0.75, 1, 1, 1]
+    assert list(curve.loc["refinement", "blind"]) == pytest.approx([1 / 2, 2 / 3, 5 / 6, 1, 1, 1])
+    control = table(out, "refinement_against_guessing", "condition")
+    assert control.loc["refinement", "delta"] == pytest.approx(1 / 2 - 2 / 3)
     repeated = table(out, "refinement_retries", "condition")["repeated"]
     assert repeated.to_dict() == {"refinement": 0.5, "resampling": 1}
 

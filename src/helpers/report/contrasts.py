@@ -132,14 +132,14 @@ def conclusion(differences: pd.DataFrame, alpha: float = 0.05, printed: Printed 
     if tested.empty:
         return "No conclusion is drawn: these runs are at chance, or have too few replies."
     clear = tested[tested["p_holm"] < alpha]
-    rises, falls = (clear["delta"] > 0).sum(), (clear["delta"] < 0).sum()
-    counts = [share_of(count, len(tested), "comparison") for count in (rises, falls)]
-    words = [f"After correction, accuracy rises in {counts[0]} and falls in {counts[1]}."]
-    if clear.empty:
-        words = [f"After correction, {counts[0]} shows a difference."]
-    for name, rows in list(clear.groupby("benchmark", sort=False))[:MOST_NAMED]:
-        change = span(rows["delta"], "signed points")
-        words.append(f"On {printed(name)}: {change} ({listed(map(printed, rows['model']))}).")
+    words = [f"After correction, accuracy changes in {_some(clear, tested)}."]
+    alike = clear.groupby(["benchmark", "baseline", clear["delta"] > 0], sort=False)
+    for (name, baseline, _), rows in list(alike)[:MOST_NAMED]:
+        conditions, models = (listed(map(printed, rows[c])) for c in ("condition", "model"))
+        words.append(
+            f"On {printed(name)}, {conditions} against {printed(baseline)}: "
+            f"{span(rows['delta'], 'signed points')} for {models}."
+        )
     if len(unclear := tested.loc[tested["p_holm"] >= alpha, "detectable"]):
         ends = dict.fromkeys(f"{100 * value:.0f}" for value in (unclear.min(), unclear.max()))
         words.append(
@@ -148,19 +148,19 @@ def conclusion(differences: pd.DataFrame, alpha: float = 0.05, printed: Printed 
         )
     if len(shaky := tested[~tested["survives"]]):
         scorers = listed(shaky["changes_under"].str.split(", ").explode())
-        words.append(
-            f"The verdict of {share_of(len(shaky), len(tested), 'comparison')} changes under "
-            f"another scorer ({scorers})."
-        )
-    if len(tested) < len(every):
-        left_out = share_of(len(every) - len(tested), len(every), "comparison")
-        words.append(f"Not judged, being at chance or too incomplete: {left_out}.")
+        words.append(f"Another scorer ({scorers}) changes the verdict of {_some(shaky, tested)}.")
+    if len(untested := every[~every["testable"]]):
+        words.append(f"Not judged, being at chance or too incomplete: {_some(untested, every)}.")
     if tested["oracle"].any():
         words.append(
-            "The answer key decides which items are tried again, so such feedback can only raise "
-            "accuracy, and the gain is none that a user would get."
+            "Where the answer key decides which items are tried again, accuracy can only rise over "
+            "the first attempt, and a user without the key would not get that gain."
         )
     return " ".join(words)
+
+
+def _some(part: pd.DataFrame, whole: pd.DataFrame) -> str:
+    return share_of(len(part), len(whole), "comparison")
 
 
 def runs_with(scores: pd.DataFrame, conditions: Collection[str]) -> pd.DataFrame:

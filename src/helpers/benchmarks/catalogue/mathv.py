@@ -23,7 +23,7 @@ RUNS = {  # file name -> model, condition
     "ChatGPT3.5-CoT (Text+Image Caption)": ("chatgpt-3.5", "caption_only"),
     "GPT4-CoT (Text Only)": ("gpt-4", "text_only"),
 }
-_COT = "These are among MathAll's source items, with printed figures and no speech."
+_COT = "MathAll draws on these items, which here have printed figures and no speech."
 
 
 @benchmark("mathv", split="test")
