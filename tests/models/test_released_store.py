@@ -86,6 +86,6 @@ def test_a_conversation_that_the_release_left_unfinished_goes_on(folder):
 
 def test_a_long_run_of_missing_turns_was_cut_off_and_not_passed_over():
     states = ["missing", "released", "missing", "later", "missing"]
-    assert ended_there(states, is_first_turn=True) == [0]
-    assert ended_there(states[:4], is_first_turn=True) == [0, 2]
-    assert ended_there(["missing"], is_first_turn=True) == []
+    assert ended_there(dict(enumerate(states)), is_first_turn=True) == [0]
+    assert ended_there(dict(enumerate(states[:4])), is_first_turn=True) == [0, 2]
+    assert ended_there({0: "missing"}, is_first_turn=True) == []

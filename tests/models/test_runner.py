@@ -186,3 +186,14 @@ def test_replies_can_be_handed_on_a_model_at_a_time(tmp_path, server):
     _, collected = run(tmp_path, server, 2, models="xy", hand_on=parts.append)
     assert [[reply.model for reply in part] for part in parts] == [["x", "x"], ["y", "y"]]
     assert collected.replies == []
+
+
+@pytest.mark.parametrize("status", [400, 404])
+def test_a_captioner_that_fails_costs_only_the_condition_that_needs_it(tmp_path, server, status):
+    Image.new("RGB", (8, 8)).save(tmp_path / "a.png")
+    server.respond = lambda request: failure(status) if request.body["model"] == "c" else "A"
+    runs = [{"benchmarks": ["b"], "models": ["m"], "conditions": ["base", "model_caption"]}]
+    image = Media.from_file("image", tmp_path / "a.png")
+    _, collected = run(tmp_path, server, 2, models="mc", captioner="c", image=image, runs=runs)
+    assert ([r.condition for r in collected.replies], collected.has_gaps) == (["base"] * 2, True)
+    assert collected.skipped[0].startswith("2 calls to the captioner failed")

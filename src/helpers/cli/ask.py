@@ -55,7 +55,7 @@ def ask(study_path: Path, workspace: Workspace, *, dry_run: bool, strict: bool) 
         print(f"{model}: {calls:,} calls made")
     if runner.budget.spent:
         print(f"This run has spent {dollars(runner.budget.spent)}.")
-    return int(_print_errors(collected) or bool(collected.retired))
+    return int(_print_errors(collected) or bool(collected.retired) or collected.has_gaps)
 
 
 def _apply_tags(benchmarks: dict[str, Benchmark], workspace: Workspace) -> None:

@@ -155,21 +155,20 @@ def _ended_by_the_release(
     rounds: dict[str, dict[int, Next]] = {}
     keys = call_keys(spec.identity(), [thread.call for thread, _ in going])
     for place, ((thread, before), key) in enumerate(zip(going, keys, strict=True)):
-        if not before.stored_by:
-            state: Next = "later"
-            if found := runner.store.get(key):
-                state = "later" if found.stored_by else "released"
-            elif key not in runner.store.failed_before and could_pass(
-                thread.shown, before.response
-            ):
-                state = "missing"
-            rounds.setdefault(thread.condition.name, {})[place] = state
-    return {
-        places[at]
-        for states in rounds.values()
-        for places in [list(states)]
-        for at in ended_there(list(states.values()), is_first_turn=going[0][0].call.turn == 1)
-    }
+        if before.stored_by:
+            continue
+        if found := runner.store.get(key):
+            state: Next = "later" if found.stored_by else "released"
+        else:
+            was_tried = key in runner.store.failed_before
+            state = (
+                "missing"
+                if not was_tried and could_pass(thread.shown, before.response)
+                else "later"
+            )
+        rounds.setdefault(thread.condition.name, {})[place] = state
+    is_first = any(thread.call.turn == 1 for thread, _ in going)
+    return {at for states in rounds.values() for at in ended_there(states, is_first_turn=is_first)}
 
 
 def _reply(label: str, origin: Origin, thread: Thread, key: str, said: Completion) -> Reply:

@@ -26,6 +26,7 @@ class Collected:
     skipped: list[str] = field(default_factory=list)  # what could not run and why, in sentences
     retired: list[str] = field(default_factory=list)  # models that can no longer be asked, likewise
     warnings: list[str] = field(default_factory=list)  # where another model answered
+    has_gaps: bool = False  # a supporting model failed, so items were left out until the next run
 
 
 @dataclass
@@ -119,7 +120,9 @@ def _plan(
         if benchmark.cannot_ask:
             collected.skipped.append(f"No model is asked {name}: {benchmark.cannot_ask}")
             continue
-        setting = Setting(benchmark, templates, _role_asker(runner, name), spec.answer_format)
+        setting = Setting(
+            benchmark, templates, _role_asker(runner, name, collected), spec.answer_format
+        )
         manner = {"is_local": spec.is_local, "samples": bool(spec.temperature)}
         threads = []
         for condition, limits in conditions.items():
@@ -160,7 +163,7 @@ def _grid(study: Study) -> dict[tuple[str, str], dict[str, tuple[int, ...]]]:
 
 
 def _role_asker(
-    runner: Runner, benchmark: str
+    runner: Runner, benchmark: str, collected: Collected
 ) -> Callable[[str, Sequence[Item], Sequence[Messages]], list[str | None]]:
     def ask_role(role: str, items: Sequence[Item], asks: Sequence[Messages]) -> list[str | None]:
         if not (model := getattr(runner.study, role)):
@@ -169,6 +172,12 @@ def _role_asker(
         completions = ask_about(
             runner, model, asks, purpose=role, benchmark=benchmark, ids=ids, or_errors=True
         )
+        if failed := [c.error for c in completions if c.error not in ("", NOT_ASKED)]:
+            collected.has_gaps = True
+            collected.skipped.append(
+                f"{len(failed):,} calls to the {role} failed ({failed[0]}), so those items of "
+                f"{benchmark} are left out where they need it."
+            )
         # A dry run puts a stand-in where a reply would be, to count the calls that build on it.
         return [
             f"[{role} on {benchmark} {id_}]"

@@ -5,28 +5,30 @@ take that reply for wrong, the next turn is missing although the conversation wa
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Literal
 
 from helpers.records import LETTERS, Item
 
-# What the store has of the turn after a reply that is now graded wrong.
+# What the store has of the turn after a reply that is now graded wrong. A turn is "later" if
+# the release meant to ask it, whether or not it has been asked since.
 Next = Literal["released", "later", "missing"]
 MOST_AT_THE_END = 2
 
 
-def ended_there(following: Sequence[Next], *, is_first_turn: bool) -> list[int]:
+def ended_there(following: Mapping[int, Next], *, is_first_turn: bool) -> list[int]:
     """The places of the missing turns that the release chose not to ask.
 
     It asked a round in order. So it passed over those before the last turn that it stored, while
     a run of them at the end was cut off by Ctrl-C or a `limit`, unless the run is short.
     """
-    stored = [place for place, state in enumerate(following) if state == "released"]
+    places = list(following)
+    stored = [count for count, place in enumerate(places, 1) if following[place] == "released"]
     if not stored and is_first_turn:  # those replies may be another condition's
         return []
-    end = stored[-1] + 1 if stored else 0
-    end = len(following) if len(following) - end <= MOST_AT_THE_END else end
-    return [place for place in range(end) if following[place] == "missing"]
+    end = max(stored, default=0)
+    passed = places if len(places) - end <= MOST_AT_THE_END else places[:end]
+    return [place for place in passed if following[place] == "missing"]
 
 
 def could_pass(item: Item, response: str) -> bool:

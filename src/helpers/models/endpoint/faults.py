@@ -44,8 +44,8 @@ _NO_MODEL = re.compile(
     r"no longer)|not a valid model|unknown model|invalid model"
 )
 _UNSUPPORTED = re.compile(
-    r"unsupported|(not|n't) support|unknown (name|field|param)|unrecognized|unexpected|"
-    r"not (permitted|allowed|enabled)|unavailable|deprecated|may only be"
+    r"unsupported|(not|n't|no endpoints found that) support|unknown (name|field|param)|"
+    r"unrecognized|unexpected|not (permitted|allowed|enabled)|unavailable|deprecated|may only be"
 )
 _LACKING = re.compile(
     r"(not|n't|only|no endpoints found that) support|unknown variant|not a multimodal|not enabled"
