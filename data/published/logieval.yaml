@@ -46,6 +46,7 @@ tables:
     title: By task format
     note: The counts are Table 1's, which may include the development items.
     approximate_n: true
+    spare_items: 20  # of the 65 development items, if each of the other formats has five
     figure: results
     conditions: {Total: base}
     csv: |
@@ -105,3 +106,12 @@ tables:
       task format, syllogism, 100, 16.00
       task format, textual entailment, 982, 28.00
       "", Total, 1617, 37.97
+  - name: Text, hard subset
+    title: The small model's failures that also defeat Gemini
+    repeats: Table 5
+    repeated_columns: {failures: accuracy}
+    complement: true
+    figure: false
+    csv: |
+      group, failures
+      Total, 82.3

@@ -8,7 +8,7 @@ from user_files import as_csv, save, save_workbook
 
 from helpers import audit
 from helpers.audit.beside import beside_ours
-from helpers.audit.uncertainty import fisher_p, usual_intervals
+from helpers.audit.uncertainty import usual_intervals
 from helpers.errors import UserError
 from helpers.study import load_study
 from helpers.workspace import find_study
@@ -48,7 +48,7 @@ def pairs(rows):
 
 def test_logieval_s_counts(found):
     assert pairs(differing(found, "LogiEval", "total")) == [(6235, 6245), (6235, 6239)]
-    assert pairs(differing(found, "LogiEval", "repeat")) == [(883, 879)]
+    assert pairs(differing(found, "LogiEval", "repeat")) == [(883, 879), (82.3, 62.03)]
 
 
 def test_logieval_s_totals_are_not_weighted_means_but_its_hard_subset_s_is(found):
@@ -66,6 +66,27 @@ def test_logieval_s_intervals_come_from_two_methods(found):
         0: "wilson",
     }
     assert list(rows["agrees"]) == list(rows["printed"] == 0)
+
+
+def test_logieval_s_cells_fit_no_count_even_without_the_development_items(found):
+    rows = differing(found, "LogiEval", "k/n", "Table 2").set_index("place")
+    assert rows.loc["essential part, gemini-2.0-flash-thinking", "printed"] == 95.99
+    assert "essential part, deepseek-r1" not in rows.index
+
+
+def test_the_papers_differences_come_to_ten_matters_and_rounding(found):
+    differences = audit.with_causes(found[~found["agrees"]])
+    rounding = differences[differences["rounding"] & (differences["paper"] != "LogiEval")]
+    assert (len(rounding), round(rounding["gap"].max(), 2)) == (46, 0.17)
+    matters = audit.matters(differences)
+    assert matters["paper"].value_counts().to_dict() == {"LogiEval": 7, "Rebus": 2, "MathAll": 1}
+    assert matters["numbers"].sum() + differences["rounding"].sum() == len(differences)
+
+
+def test_a_count_that_is_off_by_one_is_not_rounding(tmp_path):
+    found = checked(own(tmp_path, "group,n,accuracy\nx,300,45.6\ny,20,52.0\nTotal,321,46.1"))
+    differences = audit.with_causes(found[~found["agrees"]], rounding=1).set_index("place")
+    assert differences["rounding"][["Total, n", "x, accuracy", "y, accuracy"]].tolist() == [0, 1, 0]
 
 
 def test_the_rebus_paper(found):
@@ -165,23 +186,6 @@ def test_a_sound_table_raises_no_question(tmp_path_factory, groups):
 
 
 @pytest.mark.parametrize(
-    ("k", "other", "n"), [(0, 0, 7), (7, 2, 7), (81, 90, 432), (299, 280, 300)]
-)
-def test_intervals_and_fisher_s_test_match_statsmodels_and_scipy(k, other, n):
-    from scipy.stats import fisher_exact
-    from statsmodels.stats.proportion import proportion_confint
-
-    theirs = ["wilson", "beta", "normal", "agresti_coull", "jeffreys"]
-    for ends, method in zip(usual_intervals(k, n).values(), theirs, strict=True):
-        assert tuple(map(float, ends)) == pytest.approx(
-            proportion_confint(k, n, method=method), abs=1e-9
-        )
-    assert fisher_p(k, other, n) == pytest.approx(
-        fisher_exact([[k, n - k], [other, n - other]]).pvalue
-    )
-
-
-@pytest.mark.parametrize(
     ("name", "text", "message"),
     [
         ("t.csv", "model,acc\na,50\nb,high", 't.csv row 3: "high" under "acc" is not a number'),
@@ -199,5 +203,5 @@ def test_a_table_that_cannot_be_read_is_named(tmp_path, name, text, message):
 
 def test_no_tables_give_no_findings():
     _, cells = audit.read_papers([])
-    assert checked(cells).empty
+    assert audit.matters(audit.with_causes(checked(cells))).empty
     assert audit.gains(cells).empty

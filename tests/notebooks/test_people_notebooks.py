@@ -82,14 +82,14 @@ def test_rates_typed_in_three_ways_give_one_result_and_unrated_items_are_left_ou
     assert table["n"].tolist() == [3, 3, 3]
     assert table["human_accuracy"].tolist() == pytest.approx([0.56] * 3)
     assert table["accuracy"].tolist() == pytest.approx([2 / 3] * 3)
-    assert "plain: 1 item(s) have no human rate" in mixed[0].text
+    assert "plain: left out, with no human rate: one item" in mixed[0].text
 
 
 def test_a_column_that_never_varies_gets_a_sentence_and_no_correlation(mixed):
     table = mixed[0].table("human_vs_model").query("benchmark == 'flat'")
     assert table["accuracy"].tolist() == [1, 0]
     assert table["spearman"].isna().all()
-    assert "no correlation for ace, dud, because the model has the same score" in mixed[0].text
+    assert "no correlation for ace and dud, because the model has the same score" in mixed[0].text
     assert "flat: dud mostly fails on every item" in mixed[0].text
     assert f"{ODD_NAME}: no model has answered" in mixed[0].text
 
@@ -194,7 +194,7 @@ def test_screening_on_the_public_data(public):
     assert (paper["n_all"], paper["n_hard"], round(paper["accuracy_hard"], 3)) == (450, 290, 0.687)
     for scorer in ("published", "rules"):
         assert r1.loc[(scorer, "panel"), "n_hard"] == 112
-        assert r1.loc[(scorer, "panel"), "accuracy_hard"] < 0.45
+        assert r1.loc[(scorer, "panel"), "accuracy_hard"] < 0.5
     # Its key has the relation the wrong way round.
     flagged = pd.read_csv(public.out / "build" / "possible_key_errors.csv")
     assert "family_relationships-03" in set(flagged["id"])

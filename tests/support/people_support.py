@@ -1,4 +1,4 @@
-"""Running the notebooks on people and hard items in this process, without those before them."""
+"""Running the notebooks on scores, people and hard items in this process, without those before them."""
 
 import io
 import json
@@ -30,7 +30,7 @@ class Outcome:
         return pd.read_csv(self.out / "figures" / "tables" / f"{name}.csv")
 
 
-def run_study(study, out, numbers=("04", "05")):
+def run_study(study, out, numbers=("04", "05"), **parameters):
     book = open_book(str(study), str(out), notebook="01_data")
     benchmarks = load_benchmarks(book.study, book.workspace).benchmarks
     replies = [reply for benchmark in benchmarks.values() for reply in benchmark.published]
@@ -40,6 +40,7 @@ def run_study(study, out, numbers=("04", "05")):
     book.keep_benchmarks(benchmarks, {})
     book.build.save("scores.parquet", score_replies(benchmarks, replies))
     book.build.save("humans.parquet", score_humans(benchmarks))
+    book.build.save_replies("replies.parquet", replies)
     book.build.save("models.json", sorted({reply.model for reply in replies}))
 
     outcome = Outcome(out)
@@ -53,10 +54,12 @@ def run_study(study, out, numbers=("04", "05")):
         patch.setattr(Chapter, "figure", inspect)  # saving one takes a second or more
         for number in numbers:
             (notebook,) = (BUNDLED / "notebooks").glob(f"{number}_*.ipynb")
-            scope = {"study": str(study), "out": str(out)}
+            scope = {}
             for cell in json.loads(notebook.read_bytes())["cells"]:
-                if cell["cell_type"] == "code" and not cell["metadata"].get("tags"):
+                if cell["cell_type"] == "code":
                     exec(compile("".join(cell["source"]), notebook.name, "exec"), scope)
+                if cell["metadata"].get("tags"):
+                    scope |= {"study": str(study), "out": str(out), **parameters}
     entries = [entry for part in read_parts(book.workspace).values() for entry in part["entries"]]
     outcome.text = "\n".join(entry["text"] for entry in entries if "text" in entry)
     return outcome

@@ -12,11 +12,11 @@ _FINDING = ["paper", "table", "check", "place", "printed", "computed", "agrees",
 def findings(check: str, rows: Iterable[tuple[Any, str, float, bool, str]]) -> pd.DataFrame:
     """One row for each (cell, its place, what was computed, whether they agree, a sentence)."""
     listed = [
-        (cell.paper, cell.table, check, place, cell.value, round(computed, 4), agrees, sentence)
-        for cell, place, computed, agrees, sentence in rows
+        (cell.paper, cell.table, check, place, cell.value, round(value, 4), *rest, cell.unit)
+        for cell, place, value, *rest in rows
     ]
     types = {"printed": float, "computed": float, "agrees": bool}
-    return pd.DataFrame(listed, columns=_FINDING).astype(types)
+    return pd.DataFrame(listed, columns=[*_FINDING, "unit"]).astype(types)
 
 
 def place_of(cell: Any) -> str:
@@ -92,14 +92,20 @@ def weighted_means(cells: pd.DataFrame) -> pd.DataFrame:
 def fractions(cells: pd.DataFrame) -> pd.DataFrame:
     """A percentage of n items should be some k/n. Where any value could be, nothing is checked."""
     rows = []
-    for cell in of_items(cells[cells["exact_n"]]).itertuples():
+    for cell in of_items(cells[cells["exact_n"] | (cells["spare_items"] > 0)]).itertuples():
         n, has_count = int(cell.n), pd.notna(cell.correct)
-        if has_count or 100 / n > 2 * cell.slack:
-            k = int(cell.correct) if has_count else round(cell.value * n / 100)
-            agrees = abs(100 * k / n - cell.value) <= cell.slack + TINY
-            verb = "is" if agrees else "is not" if has_count else f"is no k/{n}; the nearest is"
-            sentence = f"{cell.value:g}% {verb} {k}/{n} = {100 * k / n:.2f}%."
-            rows.append((cell, place_of(cell), 100 * k / n, agrees, sentence))
+        sizes = range(max(1, n - cell.spare_items), n + 1)
+        if has_count or 100 / n > 2 * cell.slack * len(sizes):
+            counts = {
+                m: int(cell.correct) if has_count else round(cell.value * m / 100) for m in sizes
+            }
+            fits = [m for m in sizes if abs(100 * counts[m] / m - cell.value) <= cell.slack + TINY]
+            k, m = counts[max(fits, default=n)], max(fits, default=n)
+            verb = "is" if fits else "is not" if has_count else f"is no k/{n}; the nearest is"
+            sentence = f"{cell.value:g}% {verb} {k}/{m} = {100 * k / m:.2f}%."
+            if not fits and len(sizes) > 1:
+                sentence += f" No n down to {sizes[0]} fits either."
+            rows.append((cell, place_of(cell), 100 * k / m, bool(fits), sentence))
     return findings("k/n", rows)
 
 

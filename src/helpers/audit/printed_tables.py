@@ -26,12 +26,14 @@ class Table(Entry):
     file: str = ""
     n: int | None = Field(None, gt=0)
     approximate_n: bool = False  # good as weights, but not as denominators
+    spare_items: int = Field(0, ge=0)  # of each n, up to so many may not have been scored
     interval: Literal[
         "", "wilson", "clopper-pearson", "wald", "agresti-coull", "jeffreys", "bootstrap"
     ] = ""
     baseline: str = ""  # the table from which the changes in brackets are counted
     repeats: str = ""  # a table whose cells of the same row and column should be the same
     repeated_columns: dict[str, str] = {}  # where that table has another heading
+    complement: bool = False  # whether that table has 100 minus these, as accuracy for errors
     figure: str | bool = True  # tables that name the same figure are drawn side by side
     conditions: dict[str, str] = {}  # a column, or a row of totals -> our condition
     models: dict[str, str] = {}  # a row -> our name for its model, where they differ
@@ -58,9 +60,8 @@ def read_papers(paths: Sequence[Path]) -> tuple[list[Paper], pd.DataFrame]:
 def _frame(cells: list[Cell], paper: str, table: Table) -> pd.DataFrame:
     types = dict.fromkeys(Cell._fields, "str") | dict.fromkeys(_NUMBERS, "float")
     frame = pd.DataFrame(cells, columns=Cell._fields).astype(types | {"rival_rows": "bool"})
-    return frame.assign(
-        paper=paper, table=table.name, exact_n=not table.approximate_n, stated_method=table.interval
-    )
+    frame = frame.assign(paper=paper, table=table.name, exact_n=not table.approximate_n)
+    return frame.assign(stated_method=table.interval, spare_items=table.spare_items)
 
 
 def _read(path: Path) -> tuple[Paper, pd.DataFrame]:
@@ -137,6 +138,9 @@ def _linked(cells: pd.DataFrame, tables: Sequence[Table]) -> pd.DataFrame:
             start = in_row.get((cell.table, cell.row)) or in_column.get((cell.table, cell.column))
         column = table.repeated_columns.get(cell.column, cell.column)
         same = by_place.get((table.repeats, cell.row, column))
+        if same and table.complement:
+            source = f"{same.table}, as 100 − {same.value:g}"
+            same = same._replace(table=source, value=round(100 - same.value, 9))
         links.append(
             (start and start.value, same and same.table, same and same.value, same and same.slack)
         )

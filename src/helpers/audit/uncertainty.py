@@ -19,10 +19,11 @@ WITHIN, BEYOND, DEPENDS = "within noise", "beyond noise", "needs the replies"
 
 def intervals(cells: pd.DataFrame) -> pd.DataFrame:
     """Each 95% interval, against the methods that could have given it and the one stated."""
-    rows, fitting = [], []
+    rows, fitting, causes = [], [], []
     for cell in cells.dropna(subset="low").itertuples():
         bounds = f"[{cell.low:g}, {cell.high:g}]"
         methods, reach = [], cell.slack + cell.bound_slack
+        cause = "An interval's bounds are impossible"
         if cell.high < cell.low:
             sentence = f"In {bounds} the upper bound is below the lower."
         elif not cell.low - reach <= cell.value <= cell.high + reach:
@@ -31,6 +32,7 @@ def intervals(cells: pd.DataFrame) -> pd.DataFrame:
             methods = _methods(cell)
             named = " or ".join(method.title() for method in methods) or "none of the usual methods"
             sentence = f"{bounds} fits {named} at n = {cell.n:.0f}"
+            cause = f"An interval fits {'another' if methods else 'no usual'} method"
             differs = cell.stated_method and cell.stated_method not in methods
             sentence += f"; the paper names {cell.stated_method.title()}." if differs else "."
         else:
@@ -38,7 +40,9 @@ def intervals(cells: pd.DataFrame) -> pd.DataFrame:
         agrees = cell.stated_method in methods if cell.stated_method else bool(methods)
         rows.append((cell, place_of(cell), np.nan, agrees, sentence))
         fitting.append(", ".join(methods))
-    return findings("interval", rows).assign(methods=pd.Series(fitting, dtype="str"))
+        causes.append("" if agrees else cause)
+    table = findings("interval", rows).assign(methods=pd.Series(fitting, dtype="str"))
+    return table.assign(cause=pd.Series(causes, dtype="str"))
 
 
 def _methods(cell: Any) -> list[str]:
@@ -64,7 +68,7 @@ def fisher_p(first: int, second: int, n: int) -> float:
     return float(fisher_exact([[first, n - first], [second, n - second]]).pvalue)
 
 
-def gains(cells: pd.DataFrame) -> pd.DataFrame:
+def gains(cells: pd.DataFrame, alpha: float = 0.05) -> pd.DataFrame:
     """Each printed change, and each leader's margin over the next, tested from the totals alone.
 
     A table does not say which items two runs share. `p` treats the runs as independent (Fisher).
@@ -81,7 +85,7 @@ def gains(cells: pd.DataFrame) -> pd.DataFrame:
     table = table.astype(dict.fromkeys(["delta", "p", "p_best"], float))
     table["p_holm"] = table.groupby(["paper", "table"])["p"].transform(holm)
     verdicts = np.select(
-        [table["p_best"] >= 0.05, table["p_holm"] < 0.05], [WITHIN, BEYOND], DEPENDS
+        [table["p_best"] >= alpha, table["p_holm"] < alpha], [WITHIN, BEYOND], DEPENDS
     )
     return table.assign(verdict=verdicts).round({"delta": 6, "p": 6, "p_best": 6, "p_holm": 6})
 

@@ -71,7 +71,8 @@ def against_random(
     exact for single verdicts with no mix, and repeats earn no credit there. A choice that takes
     whole `clusters` is set against subsets that do so too.
     """
-    rate, kept = rates.to_numpy(float), rates.index.isin(chosen).astype(float)
+    rate, kept = rates.to_numpy(float), np.zeros(len(rates))
+    kept[rates.index.get_indexer(chosen)] = 1
     kind = np.zeros(len(rate), int)
     if mix is not None:
         kind = pd.factorize(pd.Series(mix), use_na_sentinel=False)[0]

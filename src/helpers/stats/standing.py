@@ -7,6 +7,7 @@ from helpers.stats.clusters import codes_of, first_rows
 from helpers.stats.intervals import wilson
 
 RUN = ["benchmark", "model", "condition"]
+LUCK = 0.01  # what a guesser is allowed on open questions
 
 
 def main_runs(scores: pd.DataFrame, baseline: str = "base") -> pd.DataFrame:
@@ -50,7 +51,7 @@ def with_standing(table: pd.DataFrame, keys: pd.DataFrame, coverage: float) -> p
     share of the commonest key where that is shown to be more and some run outscores it.
     """
     covered = table["items"] >= coverage * table["items"].max()
-    guessing = table["chance"]
+    guessing = table["chance"].clip(lower=LUCK)
     if len(table) and {"answer", "chance"} <= set(keys) and (keys["chance"] > 0).all():
         keys = keys.drop_duplicates("id")
         share = commonest_key(keys["answer"]).mean()

@@ -1,18 +1,22 @@
 """How a model's accuracy moves with people's: in rank, within a bin, and whether it turns."""
 
+from collections.abc import Sequence
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import ndtr
 from scipy.stats import binomtest, fisher_exact, rankdata, zscore
 
+from helpers.errors import UserError
 from helpers.stats.clusters import Z, by_cluster, design_effect, effective_size, units_of
 from helpers.stats.paired import adjusted_mean
 
 FEWEST_TO_RANK = 4
 FEWEST_A_SIDE = 8  # items on each side of a turning point
 TURNING_POINTS = (0.25, 0.5, 0.75)  # quantiles of the items' human rates
-BINS = ["0–20", "20–40", "40–60", "60–80", "80–100"]
+BINS = ["0–20", "20–40", "40–60", "60–80", "80–100"]  # of `difficulty_bin`, by default
 
 
 def mean_gap(
@@ -53,10 +57,14 @@ def rank_correlation(
     return dict(zip(names, map(float, (rho, low, high, p)), strict=True))
 
 
-def difficulty_bin(human_accuracy: pd.Series) -> pd.Categorical:
-    """Fifths of the scale. A rate on an edge belongs to the bin above it, and 100% to the last."""
-    codes = np.floor(human_accuracy.to_numpy(float) * len(BINS) + 1e-9).astype(int)
-    return pd.Categorical.from_codes(codes.clip(0, len(BINS) - 1), BINS, ordered=True)
+def difficulty_bin(human_accuracy: pd.Series, bins: int | Sequence[float] = 5) -> pd.Categorical:
+    """So many equal bins, or those between these edges. A rate on an edge goes to the bin above."""
+    edges = np.linspace(0, 1, max(bins, 0) + 1) if isinstance(bins, int) else np.array(bins, float)
+    if len(edges) < 2 or (edges[0], edges[-1]) != (0, 1) or (np.diff(edges) <= 0).any():
+        raise UserError(f"`bins` is {bins}. Give a number of bins, or rising edges from 0 to 1.")
+    names = [f"{100 * low:.3g}–{100 * high:.3g}" for low, high in pairwise(edges)]
+    codes = np.digitize(human_accuracy.to_numpy(float) + 1e-9, edges[1:-1])
+    return pd.Categorical.from_codes(codes, names, ordered=True)
 
 
 def exact_test(cells: pd.DataFrame) -> dict[str, str | float]:
