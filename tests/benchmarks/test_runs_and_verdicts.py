@@ -287,7 +287,9 @@ def test_mmmu_pro_s_published_counts_from_its_untouched_files(tmp_path):
         "vision_cot": 866,
     }
     assert "694 of 1,730" in own_counts(scores, {"mine": benchmark})[1]
-    effects = against_baseline(scores, "standard(10 options)_direct").set_index("condition")
+    pairs = dict.fromkeys(scores["condition"].unique(), "standard(10 options)_direct")
+    del pairs["standard(10 options)_direct"]
+    effects = against_baseline(scores, pairs).set_index("condition")
     assert (effects["delta"] * 1730).round().to_dict() == {
         "standard(10 options)_cot": 258,
         "vision_direct": 40,
@@ -308,3 +310,16 @@ def test_a_model_s_reply_and_verdict_in_two_columns():
         "a": [2, 6],
         "b": [6, 0],
     }
+
+
+def test_a_row_s_own_id_beside_the_item_s_is_a_question():
+    columns = {"model": "m", "problem_id": IDS[::-1], "response": SAID[::-1]}
+    with pytest.raises(UserError, match='both "id" and "problem_id" could name the item'):
+        scored(columns)
+    assert counts(columns, columns={"id": "problem_id"}) == {"m": 2}
+
+
+def test_a_stray_cell_or_column_in_a_wide_sheet_is_named():
+    with pytest.raises(UserError, match=r'row 6: is_correct "0.5" is neither true nor false'):
+        scored({"a": ["1E+00", "１", 0, 0, 0, 0.5]})
+    assert '"seen" never gives the key' in scored({"a": SAID, "seen": "checked"})[1][0]

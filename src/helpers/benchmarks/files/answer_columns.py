@@ -7,6 +7,8 @@ compared with the items, and where a doubt remains the user is asked.
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import accumulate, compress
+from operator import or_
 
 from helpers.benchmarks.files import wide_sheets
 from helpers.benchmarks.files.answer_keys import gives_key
@@ -21,8 +23,8 @@ from helpers.benchmarks.files.layouts import (
 )
 from helpers.benchmarks.files.option_columns import option_columns, read_options
 from helpers.benchmarks.files.remarks import listing, roles, warn
-from helpers.benchmarks.files.rows import TRUTHS, Row
-from helpers.benchmarks.files.sheet import Sheet, as_word, names_in, peek, tied_to_items
+from helpers.benchmarks.files.rows import TRUTHS, Row, as_word
+from helpers.benchmarks.files.sheet import Sheet, names_in, peek, tied_to_items
 from helpers.errors import UserError
 from helpers.records import Item
 from helpers.study.file_specs import AnswersEntry
@@ -30,7 +32,7 @@ from helpers.study.file_specs import AnswersEntry
 _OF_ITEMS = {*ITEMS.synonyms, *" ".join(ITEMS.synonyms.values()).split()}
 _BOOKKEEPING = re.compile(
     r"unnamed_.*|(.+_)?(id|time|timestamp|date|latency|duration|seconds|ms|tokens|cost|seed|status"
-    r"|temperature|top_p|notes?|comments?|confidence|logprobs?|version|split|source|dataset|task"
+    r"|temperature|top_p|notes?|comments?|remarks?|confidence|logprobs?|version|split|source|dataset|task"
     r"|benchmark|subject|topic|category|difficulty|level|type|instruction|total|mean|average)"
 )
 _LIKE_A_REPLY = re.compile("answer|pred|resp|repl|output|generat|complet|guess|result|llm|gpt")
@@ -64,12 +66,10 @@ def answer_rows(
     own = [name for name in others if name not in _OF_ITEMS and not sheet.describes_items(name)]
     known = [name for name in REPLY_NAMES if name in names and not _is_copy(sheet, name)]
     if not (named or verdict or known or {who, "response"} & {*names}):
-        # Where one file holds both, every column describes the items.
-        columns = own or [
-            name
-            for name in others
-            if name not in _OF_ITEMS and (sheet.has_answers(name) or sheet.has_verdicts(name))
-        ]
+        # In a file that holds the items too, the models follow what describes the items.
+        unknown = [name for name in others if name not in _OF_ITEMS]
+        answering = (sheet.has_answers(name) or sheet.has_verdicts(name) for name in unknown)
+        columns = own or list(compress(unknown, accumulate(answering, or_)))
         if columns:
             rows, said = wide_sheets.by_columns(sheet, rows, columns, who)
             return rows, said + _not_used(sheet, [n for n in spare if n not in columns])

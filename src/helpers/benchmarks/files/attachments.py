@@ -38,9 +38,9 @@ def read_media(row: Row, kind: MediaKind, value: Any) -> Media | None:
     if re.match(r"\w{2,8}://", name):
         cause = f'the {kind} "{brief(name)}" is an address. Save it and name the file.'
         return _missing(row, kind, name, cause)
-    # A link's own folder and its target's; and for images/1.png in data/, the one above.
     file = row.source.path or Path.cwd() / "table"
-    folders = [file.resolve().parent, file.parent, *(file.parents[1:2] if "/" in name else ())]
+    folders = [file.resolve().parent, file.parent] if file.is_symlink() else [file.parent]
+    folders += file.parents[1:2] if "/" in name else ()  # images/1.png, named in data/
     for path in dict.fromkeys(f / n for f in folders for n in (name, name.replace("\\", "/"))):
         try:
             if not path.is_file():
@@ -48,7 +48,7 @@ def read_media(row: Row, kind: MediaKind, value: Any) -> Media | None:
                 continue
         except (OSError, ValueError):  # not even a possible name
             continue
-        media = Media.from_file(kind, file.parent / name if _same(path, file, name) else path)
+        media = Media.from_file(kind, path)
         keys = row.values.get("media_keys")  # see `write_items`
         return (
             replace(media, key=str(keys.get(media.key, media.key))) if type(keys) is dict else media
@@ -57,10 +57,6 @@ def read_media(row: Row, kind: MediaKind, value: Any) -> Media | None:
         return None
     cause = f'the {kind} file "{brief(name)}" does not exist. Paths are read from {folders[0]}.'
     return _missing(row, kind, str(folders[0] / name), cause)
-
-
-def _same(path: Path, file: Path, name: str) -> bool:
-    return (file.parent / name).resolve() == path.resolve()
 
 
 def image_columns(names: Sequence[str]) -> dict[int, str]:

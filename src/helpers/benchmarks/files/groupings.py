@@ -15,7 +15,7 @@ from helpers.records import Item, Media
 
 _NEVER = re.compile(
     r"(.+_)?(id|uuid|idx|ind|index|width|height|url|path|file|filename|hash|canary(_string)?)"
-    r"|response|prediction|pred(_.+)?|(is_|if_)?(correct|right)|also_accept|label\d"
+    r"|response|prediction|pred(_.+)?|(.+_)?correct(ness)?|i[sf]_right|also_accept|label\d"
 )
 
 

@@ -85,6 +85,8 @@ def describe_items(
             f"{title}: {counted(bare, 'item')} with a mark such as <image 1> and no image. Saved "
             "replies are scored, but a model that is asked would see only the text."
         )
+    if sum(len({*item.options}) < len(item.options) for item in items) > len(items) / 2:
+        warn(f"{title}: most items repeat an option. If those are no options, `ignore` them.")
     prose = sum(not item.options and len(item.answer.split("/")[0]) > 120 for item in items)
     if prose:
         warn(

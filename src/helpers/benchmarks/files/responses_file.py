@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from helpers.benchmarks.files.answer_columns import answer_rows
+from helpers.benchmarks.files.answer_keys import NO_KEY
 from helpers.benchmarks.files.answering import ItemFinder, index_as_letter
 from helpers.benchmarks.files.entry_tables import Table, Tabular, files_of, tables
 from helpers.benchmarks.files.layouts import RESPONSES
@@ -138,7 +139,7 @@ def _replies(
         if len(text) < _SHORT and len(texts) < _SHARED:
             text = texts.setdefault(text, text)
         reply = Reply(name, item.id, run[0], text, run[1], run[2], run[3])
-        if not _DETAILS.isdisjoint(row.values):
+        if not _DETAILS.isdisjoint(row.values) or item.answer == NO_KEY:
             _add_details(reply, row, item)
         if base is not None and (lettered := index_as_letter(text, item, base)) != text:
             reply.response, reply.notes = lettered, f"its option number, from {base}, made a letter"
@@ -221,7 +222,7 @@ def _add_details(reply: Reply, row: Row, item: Item) -> None:
         reply.prompt = json.dumps(_messages(prompt), ensure_ascii=False)
     if "is_correct" in values:
         reply.published = row.truth("is_correct")
-    reply.verdict_only = "verdict only" in values
+    reply.verdict_only = "verdict only" in values or item.answer == NO_KEY
     if "input_tokens" in values or "output_tokens" in values:
         reply.input_tokens, reply.output_tokens = map(row.whole, ["input_tokens", "output_tokens"])
     shown = tuple(values.get("shown options", ()))

@@ -14,10 +14,10 @@ from helpers.errors import UserError
 
 BLANKS = frozenset({"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "none", "null"})
 TRUTHS = {
-    **dict.fromkeys(["1", "1.0", "true", "yes", "y", "correct", "right", "是", "对"], True),
+    **dict.fromkeys(["1", "true", "yes", "y", "correct", "right", "是", "对"], True),
     **dict.fromkeys(["pass", "passed", "✓", "✔"], True),
     **dict.fromkeys(["fail", "failed", "✗", "✘"], False),
-    **dict.fromkeys(["0", "0.0", "false", "no", "n", "incorrect", "wrong", "否", "错"], False),
+    **dict.fromkeys(["0", "false", "no", "n", "incorrect", "wrong", "否", "错"], False),
 }
 SHEET_ERRORS = frozenset({"#DIV/0!", "#N/A", "#NAME?", "#REF!", "#VALUE!", "#NUM!", "#ERROR!"})
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -118,9 +118,9 @@ class Row:
     def truth(self, column: str) -> bool | None:
         if self.is_blank(column):
             return None
-        if (text := self.text(column)).casefold() not in TRUTHS:
+        if (word := as_word(text := self.text(column))) not in TRUTHS:
             raise self.problem(f'{column} "{brief(text)}" is neither true nor false. Write 1 or 0.')
-        return TRUTHS[text.casefold()]
+        return TRUTHS[word]
 
     def structure(self, column: str) -> Any:
         return unpacked(self.values.get(column))
@@ -160,6 +160,12 @@ def number(text: str) -> float | None:
     text = unicodedata.normalize("NFKC", text).strip().replace("−", "-").replace(",", ".")
     is_number = re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", text[:40], re.ASCII)
     return float(text) if is_number and len(text) < 40 else None
+
+
+def as_word(cell: Any) -> str:
+    """A cell as it is looked up among TRUTHS and BLANKS."""
+    text = str(cell).strip().casefold()
+    return text if text in TRUTHS or (value := number(text)) is None else f"{value:g}"
 
 
 def brief(text: str) -> str:

@@ -11,18 +11,16 @@ from helpers.benchmarks.files.answering import ItemFinder
 from helpers.benchmarks.files.columns import ROW_NUMBER
 from helpers.benchmarks.files.layouts import KEY_NAMES
 from helpers.benchmarks.files.remarks import listing, warn
-from helpers.benchmarks.files.rows import BLANKS, TRUTHS, Row, folded
+from helpers.benchmarks.files.rows import BLANKS, TRUTHS, Row, as_word, folded
 from helpers.errors import UserError
 from helpers.records import Item
 from helpers.study.file_specs import AnswersEntry
 
+_ITEM_IDS = ("item_id", "question_id", "problem_id", "puzzle_id", "example_id", "qid")
+
 
 def is_empty(cell: Any) -> bool:
     return cell is None or cell != cell or (isinstance(cell, str) and not cell.strip())
-
-
-def as_word(cell: Any) -> str:
-    return str(cell).strip().casefold().removesuffix(".0")
 
 
 def peek(rows: Iterator[Row]) -> tuple[list[Row], Iterator[Row]]:
@@ -68,7 +66,7 @@ class Sheet:
             return gives_key(cell, item) and not (item.options and as_word(cell).isdecimal())
 
         is_long = self.share(name, lambda cell, _: len(str(cell)) > 60) > 0.5
-        return (is_long and not self.has_questions(name)) or self.share(name, is_right) > 0.02
+        return (is_long and not self.has_questions(name)) or self.share(name, is_right) > 0
 
     def describes_items(self, name: str) -> bool:
         return any(name in item.groups or name in item.extras for item in self.items[:50])
@@ -117,6 +115,14 @@ def _id_column(
     def holds_questions(name: str) -> bool:
         return sum(bool(finder.asking(row.values.get(name))) for row in opening) > len(opening) / 2
 
+    if "id" in names and "id" not in entry.columns:
+        for rival in filter(holds_ids, [name for name in names if name in _ITEM_IDS]):
+            if any(row.text(rival) != row.text("id") for row in opening):
+                heading = opening[0].source.headings.get(rival, rival)
+                raise UserError(
+                    f'{opening[0].source.title}: both "id" and "{heading}" could name the item, '
+                    f"and they differ. Choose, as with `columns: {{id: {heading}}}`."
+                )
     if ids := "id" if "id" in names else next(filter(holds_ids, names), ""):
         return ids, lambda _, row: row.values.get(ids)
     if questions := next(filter(holds_questions, names), ""):

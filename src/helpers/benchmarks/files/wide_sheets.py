@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from helpers.benchmarks.files.answer_keys import gives_key
 from helpers.benchmarks.files.answering import ItemFinder
 from helpers.benchmarks.files.columns import plain_name
 from helpers.benchmarks.files.layouts import REPLY_NAMES
-from helpers.benchmarks.files.remarks import listing
-from helpers.benchmarks.files.rows import BLANKS, TRUTHS, Row
-from helpers.benchmarks.files.sheet import Sheet, as_word, is_empty, names_in, peek
+from helpers.benchmarks.files.remarks import listing, warn
+from helpers.benchmarks.files.rows import BLANKS, TRUTHS, Row, as_word
+from helpers.benchmarks.files.sheet import Sheet, is_empty, names_in, peek
 from helpers.errors import UserError
 from helpers.study.file_specs import AnswersEntry
 
@@ -36,6 +37,18 @@ def by_columns(
             if said:
                 yield _row(row, {"id": row.values["id"], who: owner} | said)
 
+    for name in roles:
+        if (
+            roles[name] == "response"
+            and not sheet.share(name, gives_key)
+            and not sheet.has_answers(name)
+        ):
+            heading = sheet.heading(name)
+            warn(
+                sheet.about(
+                    f'"{heading}" never gives the key. If it is no {who}, give `ignore: [{heading}]`.'
+                )
+            )
     sentences = [
         f"A column of {what} for each {who}: {listing(found, 20)}."
         for role, what in [("response", "replies"), ("is_correct", "verdicts")]
@@ -99,7 +112,12 @@ def _said(cell: Any, role: str) -> dict[str, Any]:
 
 def _role(sheet: Sheet, name: str) -> str:
     """Cells of 0 and 1 are verdicts, unless the keys are such too."""
-    if sheet.entry.cells or not sheet.has_verdicts(name):
+    # A column of verdicts with a stray cell is still one, so that the cell is named.
+    enough = 0.9 if any(item.options or item.kind == "math" for item in sheet.items) else 0.6
+    if (
+        sheet.entry.cells
+        or sheet.share(name, lambda cell, _: as_word(cell) in {*TRUTHS, *BLANKS}) < enough
+    ):
         return "is_correct" if sheet.entry.cells == "verdicts" else "response"
     words = {as_word(cell) for cell, _ in sheet.filled(name)} - BLANKS
     keys = [as_word(i.option(i.answer[0]) if i.options else i.answer) for i in sheet.items]

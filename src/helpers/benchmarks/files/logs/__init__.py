@@ -62,6 +62,10 @@ def _samples(files: Files | Path) -> list[Sample] | None:
             refusals.append(str(error))
     if refusals and not logs:
         raise UserError(refusals[0])
+    named = [path for path in files if path.is_file()] if isinstance(files, Mapping) else []
+    tables = [p.name for p in named if p not in [f[0] for f in found] and p.suffix != ".json"]
+    if logs and tables:
+        warn(f"Only logs were read, not {listing(tables, 3)}. Give those an entry of their own.")
     for refusal in refusals:
         warn(f"Set aside, as 1 of {len(found)} logs: {refusal}")
     return _joined(logs) if logs else None
