@@ -1,4 +1,4 @@
-"""How long a step of the explorer takes at 100,000 replies, beside the same filter in pandas.
+"""How long a step of the explorer takes at 100,000 replies.
 
 A step is timed in Python, from a control's change until every widget holds its new content. The
 replies are made up, since only their size matters: about 1,200 characters with 16 formulas each.
@@ -98,6 +98,7 @@ def measure(explorer):
     texts = [" ".join(pair) for pair in pairwise(WORDS)]
     yield "open a reply", timed(next_reply)
     yield "filter by model", cycling(filters["model"], MODELS)
+    yield "choose a benchmark", cycling(filters["benchmark"], ["bench", ""])
     yield "filter by skill", cycling(filters["skill"], explorer.finder.choices["skill"])
     yield "filter by pattern", cycling(filters["pattern"], list(explorer.finder.patterns))
     yield "search, many hits", cycling(filters["text"], texts)
@@ -107,12 +108,6 @@ def measure(explorer):
     for view in list(COMPARISONS)[:2]:
         explorer.view.value = view
         yield f"compare {view.lower()}", timed(next_reply)
-    replies = explorer.casebook.replies
-    search = replies["response"].str.contains
-    yield (
-        "pandas, the search alone",
-        timed(lambda turn: search(f"{texts[turn]} square", case=False)),
-    )
 
 
 def main():
@@ -127,6 +122,6 @@ def main():
         print(f"{'':<26}{'median':>8}{'slowest':>9}{'CPU':>6}{f'median / {LIMIT_MS}':>14}")
         missed = False
         for name, (median, slowest, cpu) in measure(explorer):
-            missed |= median > LIMIT_MS and not name.startswith("pandas")
+            missed |= median > LIMIT_MS
             print(f"{name:<26}{median:8.0f}{slowest:9.0f}{cpu:6.0f}{median / LIMIT_MS:14.2f}")
     return int(missed)

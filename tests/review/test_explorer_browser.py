@@ -186,6 +186,10 @@ def answers_by(served, *people, benchmark="quiz"):
     return [(line["id"], line["response"]) for line in lines if line["person"] in people]
 
 
+def kernels(browser, served):
+    return len(browser.request.get(f"{served.url}api/kernels?token={served.token}").json())
+
+
 def on_show(form):
     return "q" + re.search(r"Question (\d)", form.inner_text())[1]
 
@@ -193,6 +197,10 @@ def on_show(form):
 def test_the_pages_have_no_cells_and_need_the_token(explorer, served, browser):
     assert "/voila/render/explore_failures.ipynb" in explorer.url
     assert explorer.locator(".cm-editor, .jp-InputArea-editor").count() == 0
+    asked = explorer.evaluate(
+        "[...document.querySelectorAll('[src], link')].map(e => e.src || e.href)"
+    )
+    assert all(address.startswith(served.url) for address in asked if address.startswith("http"))
     stranger = browser.browser.new_page()
     stranger.goto(f"{served.url}voila/render/annotate.ipynb")
     assert "/login" in stranger.url
@@ -352,7 +360,7 @@ def test_a_second_person_starts_with_no_name_and_a_page_has_one(annotation, brow
     start(annotation, "Pia")
     button(annotation, "C").click()
     expect(annotation.locator(".rb-answering")).to_contain_text("Done: 1")
-    page = open_page(browser, served, "voila/render/annotate.ipynb")
+    page, opened = open_page(browser, served, "voila/render/annotate.ipynb"), time.monotonic()
     expect(page.locator(".rb-answering")).to_contain_text("Type your name")
     expect(page.get_by_label("Your name")).to_have_value("")
     assert page.locator(".rb-card").count() == 0
@@ -362,7 +370,11 @@ def test_a_second_person_starts_with_no_name_and_a_page_has_one(annotation, brow
     button(page, "deductive").click()
     expect(page.locator(".rb-form:not(.rb-answering) .rb-feedback")).to_have_text("Saved.")
     assert [line["labeller"] for line in stored(served, "tags", "mine")] == ["PIA"]
-    page.close(run_before_unload=True)
+    running = kernels(browser, served)
+    page.goto("about:blank")
+    while kernels(browser, served) == running:  # a page that is left ends its kernel
+        assert time.monotonic() < opened + PATIENCE
+        page.wait_for_timeout(200)
 
 
 def test_in_jupyterlab_keys_break_no_cell_and_work_lands_with_the_data(browser, served):

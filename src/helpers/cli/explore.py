@@ -13,6 +13,7 @@ from helpers.workspace import BUNDLED, Workspace, find_notebooks
 
 _OPTIONS = (
     "--LabApp.default_url=/voila/render/explore_failures.ipynb",
+    "--VoilaConfiguration.template=reasonbook",
     "--VoilaConfiguration.show_tracebacks=True",  # or a page that cannot open would not say why
     "--ServerApp.answer_yes=True",  # one Ctrl-C stops it: labels are saved already
     "--ServerApp.allow_root=True",  # as in most containers; it listens on loopback, with a token
@@ -24,6 +25,14 @@ _KERNEL = (
     "--IPKernelApp.code_to_run=import os; os.chdir(os.environ['REASONBOOK_HERE'])",
     "--IPKernelApp.ignore_cwd=True",  # a helpers.py of the user's may lie there
 )
+# Voilà's page, less the fonts and MathJax that it would fetch from other hosts. Asking for /lab
+# sets the cookie without which a page that is closed cannot end its kernel.
+_PAGE = """{% extends "voila/templates/lab/index.html.j2" %}
+{% block notebook_css %}{{ super() | replace("https://", "about:blank#") }}{% endblock %}
+{% block body_header %}
+{% set _ = page_config.update(fullMathjaxUrl="about:blank") %}{{ super() }}
+<script>fetch({{ (resources.base_url ~ "lab") | tojson }})</script>
+{% endblock %}"""
 _SETTINGS = {
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
     # A cell that is taken off the page when scrolled away would stop its audio.
@@ -92,10 +101,15 @@ def _environment(study_path: Path, workspace: Workspace) -> dict[str, str]:
         "display_name": "Python 3 (reasonbook)",
         "language": "python",
     }
-    files = {"kernels/python3/kernel.json": kernel}
-    for name, content in {**files, "labconfig/default_setting_overrides.json": _SETTINGS}.items():
+    files = {
+        "kernels/python3/kernel.json": json.dumps(kernel),
+        "labconfig/default_setting_overrides.json": json.dumps(_SETTINGS),
+        "voila/templates/reasonbook/conf.json": json.dumps({"base_template": "lab"}),
+        "voila/templates/reasonbook/index.html.j2": _PAGE,
+    }
+    for name, content in files.items():
         (home / name).parent.mkdir(parents=True, exist_ok=True)
-        (home / name).write_text(json.dumps(content), encoding="utf-8")
+        (home / name).write_text(content, encoding="utf-8")
     searched = {
         name: os.pathsep.join(filter(None, [str(home), os.environ.get(name)]))
         for name in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH")

@@ -129,7 +129,7 @@ class Tagging(Walk):
 
     def _controls(self, item: Item) -> w.Widget:
         self.tags = {}
-        self.own_tag = text_box("Own tag", "name it and press Enter")
+        self.own_tag = text_box("Own tag", "name it and press Enter", "290px")
         self.on_change(self.own_tag, self.while_shown(self._add_tag))
         self._row = row()
         self._mark()

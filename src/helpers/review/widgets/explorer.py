@@ -31,7 +31,7 @@ COMPARISONS = {
 _MENUS = ("benchmark", "model", "condition", "status", "pattern", "labels", "rule", "scorer")
 _MENUS_IF_ANY = ("skill", "grouping", "group", "baseline")
 _PRINTED = ("benchmark", "model", "condition", "baseline")
-_WIDTH = "232px"  # five to a row at 1,280 px
+_WIDTH = "242px"  # five to a row at 1,280 px
 
 
 class Explorer:
@@ -54,7 +54,7 @@ class Explorer:
         self.filters["id"] = text_box("Item id", "exactly", _WIDTH)
         self.filters["text"] = text_box("Text", "in item, id or reply", _WIDTH)
         self.filters["all_turns"] = checkbox("All turns")
-        self.query = text_box("Filter", "paste one from the report", "468px")
+        self.query = text_box("Filter", "paste one from the report", "488px")
 
         self.count, self.problem = w.HTML(), w.HTML()
         self.listing = w.Select(rows=10, layout={"width": "auto"})
@@ -215,9 +215,9 @@ class Explorer:
             sign = {"correct": "✓", "wrong": "✗"}.get(score.status, "?")
             if (verdict := verdict_of_people(labels)) not in (None, score.status == "correct"):
                 sign += "→✓" if verdict else "→✗"
-            words = [_ends(score.id), names.short(score.model, 20), names(score.condition)]
-            words += [f"r{score.repeat}"] * bool(score.repeat)
+            words = [_ends(score.id), *[f"r{score.repeat}"] * bool(score.repeat)]
             words += [f"t{score.turn}"] * bool(score.turn or not score.final)
+            words += [names.short(score.model, 20), names(score.condition)]
             options.append((f"{sign}{'✎' * bool(labels)} {' · '.join(words)}", at))
         with self.form.quietly(), self.listing.hold_sync():
             if tuple(options) != self.listing.options:

@@ -23,11 +23,11 @@
   }
 
   function onKey(event) {
-    const target = event.target;
+    const [target] = event.composedPath();
     if (event.key === "Enter" && !event.isComposing && target.matches?.(".rb-name input")) {
       return target.blur(); // which confirms the name, and frees the letter keys
     }
-    const isTyping = target.closest?.("input[type=text], textarea, [contenteditable=true]");
+    const isTyping = target.closest?.("input:not([type=checkbox]), textarea, [contenteditable=true]");
     if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !/^\S$/u.test(event.key)) return;
     const form = [...document.querySelectorAll(".rb-answering")].find(isOnScreen);
     if (!form) return;

@@ -23,7 +23,7 @@ _PAGES = {
     "Annotation": "voila/render/annotate.ipynb",
     "JupyterLab": "lab",
 }
-_LABEL = {"description_width": "74px"}
+_LABEL = {"description_width": "82px"}
 
 Action = Callable[[], None]
 
