@@ -210,7 +210,8 @@ def test_the_notebook_finds_what_was_planted(out):
 
 
 def test_the_headline_leaves_out_the_items_that_were_tuned_on(out):
-    parts = table(out, "modality_held_out", "model", "condition", "part")["n"]["fair", "base"]
+    parts = table(out, "modality_held_out", "model", "condition", "part").sort_index()["n"]
+    parts = parts["fair", "base"]
     assert parts.to_dict() == {"held out": N / 2 - 2, "tuned on": 2}
     entries = read_parts(Workspace(out))["10_ablation_modality"]["entries"]
     assert f"of the {N // 2 - 2} held-out items" in json.dumps(entries)

@@ -3,25 +3,21 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
-import matplotlib.pyplot as plt
 import pandas as pd
-from matplotlib.figure import Figure
 
-from helpers.report import plots
 from helpers.report.chapter import Chapter
+from helpers.report.effect_plot import difference_figure, marked
 from helpers.report.effects import RUN, all_effects, effects_by_scorer, replies_for
 from helpers.report.sentences import listed, share_of, span
-from helpers.report.style import GREY, INK, PAGE
 from helpers.stats import against_baseline
 from helpers.stats.survival import other_scorers
 
 __all__ = ["all_effects", "replies_for"]
 
-MOST_ROWS, MOST_NAMED = 40, 6
+MOST_NAMED = 6
 _SHOWN = [*RUN, "condition", "baseline", "n", "baseline_accuracy", "accuracy", "delta"]
 _SHOWN += ["low", "high", "p_holm", "detectable"]
 _METHOD = "Differences are paired by item, with 95% intervals."
-_UNMARKED = {"note": "", "oracle": False, "testable": True, "survives": True, "changes_under": ""}
 
 Printed = Callable[[str], str]
 
@@ -51,7 +47,7 @@ def show_effects(
     if effects.empty:
         return
     printed: Printed = getattr(chapter, "names", str)
-    effects = pd.DataFrame(_UNMARKED | dict(effects.reset_index(drop=True).items()))
+    effects = marked(effects)
     colours = getattr(chapter, "colours", {}) if colours is None else colours
     figure, drawn = difference_figure(effects, colours, alpha)
     notes = {
@@ -82,52 +78,8 @@ def tabulate_effects(book: Any, effects: pd.DataFrame, name: str, caption: str) 
     _by_scorer(book, tables, name)
 
 
-def difference_figure(
-    differences: pd.DataFrame, colours: Mapping[str, str], alpha: float = 0.05
-) -> tuple[Figure, pd.DataFrame]:
-    """The figure and the rows in it. What a benchmark's rows have in common is in its heading."""
-    drawn = pd.DataFrame(_UNMARKED | dict(differences.head(MOST_ROWS).items()))
-    lines = len(drawn) + 1.3 * drawn["benchmark"].nunique()
-    figure, ax = plt.subplots(figsize=(PAGE, 0.155 * lines + 0.6))
-    height, labels = -1.3, {}
-    for benchmark, rows in drawn.groupby("benchmark", sort=False):
-        words = rows[["model", "condition", "baseline"]].map(plots.short, width=26)
-        against = (" vs " + words["baseline"]).mask(rows["baseline"] == "base", "")
-        parts = [words["model"], words["condition"] + against]
-        is_shared = [parts[0].nunique() == 1, parts[1].nunique() == 1 and parts[0].nunique() > 1]
-        shared = [part.iloc[0] for part, same in zip(parts, is_shared, strict=True) if same]
-        heading = ": ".join([plots.short(benchmark), *shared])
-        where = {"xycoords": ("figure fraction", "data"), "annotation_clip": False, "va": "center"}
-        ground = {"facecolor": "white", "linewidth": 0, "pad": 1}
-        height += 1.3
-        title = ax.annotate(heading, (0.008, height), weight="bold", bbox=ground, **where)
-        title.set_in_layout(False)
-        for row in rows.itertuples():
-            height += 1
-            colour = colours[row.model] if row.testable else GREY
-            face = colour if row.p_holm < alpha else "white"
-            ax.plot([row.low, row.high], [height] * 2, color=colour, linewidth=1)
-            ax.plot(row.delta, height, "o", color=colour, markerfacecolor=face)
-            own = [p[row.Index] for p, same in zip(parts, is_shared, strict=True) if not same]
-            both = f"{100 * row.baseline_accuracy:.1f} → {100 * row.accuracy:.1f}, n={row.n:,}"
-            labels[height] = ": ".join(own), both + " †" * (not row.survives)
-    left, right = zip(*labels.values(), strict=True)
-    ax.axvline(0, color=INK, linewidth=0.6, zorder=1)
-    ax.set_yticks(list(labels), left)
-    ax.set(ylim=(height + 0.7, -0.7), xlabel="Change in accuracy (points)")
-    figures = ax.secondary_yaxis("right", ylabel="")
-    figures.set_yticks(list(labels), right)
-    ax.annotate("Accuracy (%)", (1.012, 0), xycoords=("axes fraction", "data"), va="center")
-    for side, edge in [(ax, "left"), (figures, "right")]:
-        side.tick_params(axis="y", length=0)
-        side.spines[edge].set_visible(False)
-    ax.grid(axis="x")
-    plots.in_percent(ax, "x")
-    return figure, drawn
-
-
 def conclusion(differences: pd.DataFrame, alpha: float = 0.05, printed: Printed = str) -> str:
-    every = pd.DataFrame(_UNMARKED | dict(differences.items()))
+    every = marked(differences)
     tested = every[every["testable"]]
     if tested.empty:
         return "No conclusion is drawn: these runs are at chance, or have too few replies."
