@@ -5,7 +5,7 @@ stays the same whichever notebook asks for it, and whichever other benchmarks co
 """
 
 from collections.abc import Collection, Mapping
-from typing import get_args
+from typing import cast, get_args
 
 import numpy as np
 import pandas as pd
@@ -109,19 +109,18 @@ def _keys(runs: pd.DataFrame, side: str) -> pd.MultiIndex:
 def _comparisons(
     results: Results, scores: pd.DataFrame, ablations: Collection[Ablation]
 ) -> pd.DataFrame:
-    for name in ablations:
-        if name not in ABLATIONS:
-            raise UserError(f'There is no ablation "{name}". {suggest(name, ABLATIONS)}')
     turns = scores.groupby(["benchmark", "condition"], sort=False, observed=True)["turn"].max()
     rows = [
         (name, *found, found.ablation == "refinement" or turns[name, found.condition] > 0)
         for name, benchmark in results.benchmarks.items()
         if name in turns
         for found in comparisons_on(benchmark, turns[name].to_dict(), results.study)
-        if found.ablation in (ablations or ABLATIONS)
     ]
     columns = dict.fromkeys(["benchmark", *Comparison._fields], "str") | {"oracle": "bool"}
-    return pd.DataFrame(rows, columns=list(columns)).astype(columns)
+    every = pd.DataFrame(rows, columns=list(columns)).astype(columns)
+    for name in {*ablations, *every["ablation"]}.difference(ABLATIONS):  # a plug-in's, too
+        raise UserError(f'There is no ablation "{name}". {suggest(name, ABLATIONS)}')
+    return every[every["ablation"].isin(ablations or ABLATIONS)]
 
 
 def comparisons_on(
@@ -141,7 +140,7 @@ def comparisons_on(
                 name
             )
             ablation = ablation or ("refinement" if turn else "prompt")
-            found.setdefault((name, baseline), Comparison(name, baseline, ablation))
+            found.setdefault((name, baseline), Comparison(name, baseline, cast(Ablation, ablation)))
     for control in _CONTROLS:
         if control.baseline in turns and (control.baseline, control.condition) not in found:
             found.setdefault(control[:2], control)

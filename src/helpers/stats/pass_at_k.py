@@ -14,4 +14,4 @@ def pass_at_k(tries: ArrayLike, correct: ArrayLike, k: int) -> Floats:
     all_wrong = np.ones_like(n)
     for drawn in range(k):
         all_wrong *= np.maximum(n - c - drawn, 0) / (n - drawn)
-    return 1 - all_wrong
+    return np.asarray(1 - all_wrong)
