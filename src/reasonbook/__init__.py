@@ -17,6 +17,8 @@ from helpers.study.registry import benchmark
 if TYPE_CHECKING:
     from helpers.book import open_book
     from helpers.conditions.condition import condition
+    from helpers.report.exhibits.from_frames import to_figure, to_latex
+    from helpers.report.exhibits.results_exhibit import results_table
     from helpers.scoring.score_tables import score
     from helpers.scoring.scorers import scorer
     from helpers.stats import accuracy
@@ -28,8 +30,11 @@ _LATE = {
     "compare": "helpers.stats.comparing",
     "condition": "helpers.conditions.condition",
     "open_book": "helpers.book",
+    "results_table": "helpers.report.exhibits.results_exhibit",
     "score": "helpers.scoring.score_tables",
     "scorer": "helpers.scoring.scorers",
+    "to_figure": "helpers.report.exhibits.from_frames",
+    "to_latex": "helpers.report.exhibits.from_frames",
 }
 __all__ = [
     "Benchmark",
@@ -43,8 +48,11 @@ __all__ = [
     "compare",
     "condition",
     "open_book",
+    "results_table",
     "score",
     "scorer",
+    "to_figure",
+    "to_latex",
 ]
 
 
