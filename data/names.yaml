@@ -64,6 +64,7 @@ always:
   flan-t5-small-sampled: Flan-T5 Small (sampled)
   whisper-base: Whisper Base
   whisper-base-6s: Whisper Base (6 s)
+  smolvlm-500m-tri: SmolVLM-500M (tri-modal)
   smolvlm-500m-tri + whisper-base-6s (cascade): SmolVLM-500M + Whisper
   google/siglip2-base-patch16-256: SigLIP 2 B16/256
   gpt-4o: GPT-4o
@@ -132,6 +133,9 @@ with_catalogue:
   gemini-2.5-flash-lite: Gemini 2.5 Flash-Lite
   gemini-2.5-flash-lite-sampled: Gemini 2.5 Flash-Lite (sampled)
   gemini-2.5-pro-sampled: Gemini 2.5 Pro (sampled)
+  gemini-2.0-flash-cot: Gemini 2.0 Flash (CoT)
+  gemini-2.5-flash-lite-cot: Gemini 2.5 Flash-Lite (CoT)
+  gemini-2.5-pro-cot: Gemini 2.5 Pro (CoT)
   gemma-3-27b-it: Gemma 3 27B
   gpt-4: GPT-4
   gpt-4v: GPT-4V

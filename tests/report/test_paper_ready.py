@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from crowded_study import compiled
 from matplotlib import font_manager, rc_context
 from matplotlib.figure import Figure
 
@@ -24,17 +25,6 @@ from helpers.workspace import Workspace
 
 FIGURES = Path(__file__).parents[2] / "figures"
 AWKWARD = [r"\input{/etc/hostname}", "[1] 50% & $5 #x {y", "*a--b <c> |d|", "Δ ≥ π × 2", "^^M \\\\"]
-
-
-def compiled(folder, body, preamble=""):
-    """pdfLaTeX's log. The document loads nothing but booktabs."""
-    source = rf"\documentclass{{article}}\usepackage{{booktabs}}{preamble}\begin{{document}}{body}"
-    (folder / "paper.tex").write_text(source + "\n\\end{document}\n", encoding="utf-8")
-    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper.tex"]
-    done = subprocess.run(command, cwd=folder, capture_output=True, check=False)
-    log = done.stdout.decode(errors="replace")
-    assert done.returncode == 0, log[-1500:]
-    return log
 
 
 @pytest.mark.program("pdflatex")

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 from IPython.display import HTML, Image, display
+from matplotlib import rc_context
 
 from helpers.report.names import Names
-from helpers.report.style import LABELS, pdf_fonts
+from helpers.report.style import LABELS, make_room, pdf_fonts
 from helpers.report.table_description import Table, html_table
 from helpers.report.table_fitting import as_html, fit
 from helpers.report.tables import for_readers, to_latex, write_csv
@@ -34,12 +35,12 @@ def file_name(*words: object) -> str:
     return plain if plain == text else f"{plain}-{zlib.crc32(text.encode()):08x}"
 
 
-def _draw(figure: "Figure", stem: Path, caption: str) -> None:
+def _draw(figure: "Figure", stem: Path, caption: str, dpi: int = 170) -> None:
     import matplotlib.pyplot as plt
 
-    figure.savefig(f"{stem}.png", metadata={"Software": None})
-    figure.set_layout_engine("none")  # laid out once is enough
-    with pdf_fonts(figure):
+    figure.savefig(f"{stem}.png", dpi=dpi, metadata={"Software": None})
+    with pdf_fonts(figure), rc_context({"figure.constrained_layout.use": False}):
+        figure.set_layout_engine(None)  # laid out once is enough
         undated = dict.fromkeys(["CreationDate", "Producer", "Creator"])
         figure.savefig(f"{stem}.pdf", metadata=undated)
     plt.close(figure)
@@ -65,7 +66,8 @@ class Chapter:
         self.known: Collection[str] | None = None  # with a source missing, what a full run made
         self.names, self.venue = Names(), "acl"
         self.covered: Sequence[str] = ()  # the benchmarks of an output that does not name its own
-        self._part: dict[str, Any] = {"title": title, "entries": [], "incomplete": False}
+        self._about: dict[str, Any] = {"title": title, "incomplete": False}
+        self._entries: dict[object, str] = {}  # as JSON, since the file is written again with each
         self._save()
 
     def use_names(self, names: Names, venue: str) -> None:
@@ -99,6 +101,7 @@ class Chapter:
     ) -> None:
         """Write NAME.pdf and NAME.png. `benchmarks` are those that the figure needs."""
         name = file_name(name)
+        make_room(figure)
         _draw(figure, self._place(name), caption)
         self._output("figure", name, caption, benchmarks, inches=figure.get_figwidth())
 
@@ -176,7 +179,7 @@ class Chapter:
             _show(entry["html"], caption)
         for part, drawing in enumerate(figures, 1):
             suffix = f".part{part}" * (part > 1)
-            _draw(drawing, Path(f"{stem}{suffix}"), figure_caption)
+            _draw(drawing, Path(f"{stem}{suffix}"), figure_caption, dpi=240)
             entry["suffixes"] += [f"{suffix}.pdf", f"{suffix}.png"]
             entry["figures"].append({"suffix": suffix, "inches": float(drawing.get_figwidth())})
         if benchmarks is None and "benchmark" in frame:
@@ -199,7 +202,7 @@ class Chapter:
 
     def run_again_next_time(self) -> None:
         """Some call failed, so this notebook is not up to date even if nothing changes."""
-        self._part["incomplete"] = True
+        self._about["incomplete"] = True
         self._save()
 
     def _place(self, name: str) -> Path:
@@ -214,24 +217,22 @@ class Chapter:
     def _output(
         self, kind: str, name: str, caption: str, benchmarks: Iterable[str] | None, **content: Any
     ) -> None:
-        # A cell that is run again replaces its output.
-        self._part["entries"] = [
-            e for e in self._part["entries"] if (e["kind"], e.get("name")) != (kind, name)
-        ]
         stem = self._place(name).relative_to(self.workspace.root).as_posix()
         covers = self._covers(benchmarks)
         self._add(kind=kind, name=name, caption=caption, stem=stem, benchmarks=covers, **content)
 
     def _add(self, **entry: Any) -> None:
-        if entry not in self._part["entries"]:
-            self._part["entries"].append(entry)
-            self._save()
+        text = json.dumps(entry, ensure_ascii=False)
+        # A cell that is run again replaces its output.
+        self._entries[(entry["kind"], entry["name"]) if "name" in entry else text] = text
+        self._save()
 
     def _save(self) -> None:
         if self.notebook:  # an interactive notebook has no chapter in the report
             path = self.workspace.build / "parts" / f"{self.notebook}.json"
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(json.dumps(self._part, ensure_ascii=False), encoding="utf-8")
+            opening, entries = json.dumps(self._about)[:-1], ", ".join(self._entries.values())
+            path.write_text(f'{opening}, "entries": [{entries}]}}', encoding="utf-8")
 
 
 def read_parts(workspace: Workspace) -> dict[str, dict[str, Any]]:

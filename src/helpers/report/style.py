@@ -14,6 +14,7 @@ from cycler import cycler
 from matplotlib import font_manager
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.text import Text
+from matplotlib.ticker import FixedLocator
 from noto_cjk_sans_jp_regular import FONT_PATH
 
 from helpers.report.names import Names
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 COLUMN, PAGE = 3.4, 7.0  # inches
+_LETTER_INCHES = 0.06
 # Okabe and Ito's colours, then Paul Tol's muted ones: told apart under colour blindness.
 PALETTE = (
     "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9",
@@ -112,6 +114,15 @@ def apply_style() -> None:
             "text.parse_math": False,  # a "$" in a label is a dollar sign
         }
     )
+
+
+def make_room(figure: "Figure") -> None:
+    """Widen a figure whose row labels would leave its panels no room."""
+    for ax in figure.axes:
+        if (grid := ax.get_gridspec()) and isinstance(ax.yaxis.get_major_locator(), FixedLocator):
+            lines = "\n".join(label.get_text() for label in ax.get_yticklabels()).splitlines()
+            needed = grid.ncols * (_LETTER_INCHES * max(map(len, lines), default=0) + 0.5)
+            figure.set_figwidth(max(figure.get_figwidth(), needed))
 
 
 @contextmanager

@@ -15,8 +15,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
+from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import offset_copy
 
 from helpers.report import plots
@@ -47,9 +49,10 @@ def in_venue_type(size: float = _SIZE) -> Iterator[None]:
 
 @lru_cache(4096)
 def _width(text: str, size: float, bold: bool = False) -> float:
-    font = mpl.font_manager.FontProperties(_FONTS, size=size, weight="bold" if bold else "normal")
+    font = FontProperties(family=_FONTS, size=size, weight="bold" if bold else "normal")
     measure = text_to_path.get_text_width_height_descent
-    return max((float(measure(line, font, False)[0]) for line in text.splitlines()), default=0)
+    widest = max((measure(line, font, False)[0] for line in text.splitlines()), default=0)
+    return 1.04 * float(widest)  # a PNG's letters are fitted to its pixels, and may run wider
 
 
 def _wrapped(text: str, room: float, size: float, bold: bool = False) -> str:
@@ -250,7 +253,7 @@ def _draw_curves(ax: Axes, points: pd.DataFrame, step: float, plot: float) -> No
         handles.append(Line2D([], [], **_REFERENCES["Chance"]))
         labels.append("Blind guesses")
     ax.grid(axis="y")
-    ax.xaxis.set_major_locator(mpl.ticker.MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+    ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     plots.in_percent(ax, "y")
     corner = (-24 / (step - 36), -22 / plot)
     spacing = {"borderaxespad": 0, "borderpad": 0, "labelspacing": 0.2, "handletextpad": 0.5}

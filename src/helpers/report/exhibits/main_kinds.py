@@ -1,5 +1,6 @@
 """A study's `results` and `ablation` exhibits: which replies they take, and what captions say."""
 
+from collections import defaultdict
 from typing import Any
 
 import pandas as pd
@@ -21,6 +22,7 @@ from helpers.report.exhibits.results_exhibit import (
 from helpers.report.names import Names
 from helpers.report.sentences import counted, listed
 from helpers.stats.clusters import units_of
+from helpers.stats.standing import RUN
 from helpers.study.exhibit_spec import ExhibitSpec
 
 _NO_GROUPING = ("", "benchmark", "condition", "scorer")
@@ -61,23 +63,27 @@ def results(material: Material, spec: ExhibitSpec) -> Exhibit | None:
         return None
     by = table["by"].iloc[0]
     names = material.names.adding(labels if by == "scorer" else {})
-    condition_of = runs.drop_duplicates(["model", "benchmark", "condition"]).groupby("model")
+    runs_of = defaultdict(list)
+    for benchmark, model, condition in runs[RUN].drop_duplicates().to_numpy():
+        runs_of[model].append((benchmark, condition))
 
     def replies(cell: Any) -> dict[str, Any]:
-        own = condition_of.get_group(cell.model)
         group = "" if cell.column == TOTAL else cell.column.removeprefix(f"{by}=")
-        if by in ("benchmark", "condition") and group:
-            own = own[own[by] == group]
-        elif len(conditions) > 1:
-            own = own[own["condition"] == cell.condition]
+        is_grouped = bool(group) and by not in _NO_GROUPING
+        only = group if by == "condition" else cell.condition * (len(conditions) > 1)
+        own = {
+            benchmark: condition
+            for benchmark, condition in runs_of[cell.model]
+            if only in ("", condition) and (by != "benchmark" or group in ("", benchmark))
+        }
         return {
-            "benchmarks": list(own["benchmark"]),
+            "benchmarks": list(own),
             "model": cell.model,
-            "condition": own["condition"].iloc[0] if own["condition"].nunique() == 1 else "",
-            "conditions": dict(zip(own["benchmark"], own["condition"], strict=True)),
+            "condition": cell.condition if cell.condition in own.values() else "",
+            "conditions": own,
             "scorer": cell.column if by == "scorer" else "correct",
-            "grouping": by if by not in _NO_GROUPING and group else "",
-            "group": group * (by not in _NO_GROUPING),
+            "grouping": by * is_grouped,
+            "group": group * is_grouped,
         }
 
     title = f"Accuracy (%) on {material.on(benchmarks)}"

@@ -20,6 +20,7 @@ from helpers.report.venues import page_of
 from helpers.stats.accuracy import plain
 from helpers.stats.people import human_rates
 from helpers.study.exhibit_spec import ExhibitSpec
+from helpers.workspace import Workspace
 
 
 @dataclass
@@ -40,6 +41,7 @@ class Material:
         self.results, self.chapter, self.alpha = results, chapter, alpha
         self.study, self.names, self.page = results.study, chapter.names, page_of(chapter.venue)
         self.missing = {spec.name for spec in self.study.benchmarks} - set(chapter.covered)
+        self._built = Workspace(results.build.folder.parent)
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -66,14 +68,14 @@ class Material:
 
     @cached_property
     def _stems(self) -> dict[str, str]:
-        parts = read_parts(self.chapter.workspace).values()
+        parts = read_parts(self._built).values()
         return {e["name"]: e["stem"] for p in parts for e in p["entries"] if e["kind"] == "table"}
 
     def appendix(self, name: str) -> pd.DataFrame:
         """A table that an earlier notebook wrote in this run; with no rows, if none did."""
         if not (stem := self._stems.get(f"tables/{name}")):
             return pd.DataFrame(columns=["benchmark", "model"])
-        table = read_csv(self.chapter.workspace.root / f"{stem}.csv")
+        table = read_csv(self._built.root / f"{stem}.csv")
         return table[table["benchmark"].isin(self.results.benchmarks)]
 
     def check(self, what: str, wanted: Iterable[str], known: Collection[str]) -> None:

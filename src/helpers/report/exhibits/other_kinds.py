@@ -152,8 +152,7 @@ def hard_subset(material: Material, spec: ExhibitSpec) -> Exhibit | None:
     if frame.empty or (frame := frame[frame["method"] == "screener"]).empty:
         return None
     benchmarks = list(frame["benchmark"].unique())
-    chosen = frame[frame["scorer"] == frame["benchmark"].map(material.results.scorer_of)]
-    frame = chosen if set(chosen["benchmark"]) == set(benchmarks) else frame
+    frame = frame[frame["chosen"]] if "chosen" in frame else frame
     named, screeners = _named(material, frame), frame["screener"].map(material.names)
     named["section"] += ", screened by " + screeners
     table = _listing(

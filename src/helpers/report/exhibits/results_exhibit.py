@@ -68,17 +68,18 @@ def results_table(
     table = table.join(about, on=["_row", "column"]).assign(source="measured")
     table["best"] = _best(cells, table)
     group_of = model_groups(models)
-    table["model_group"] = table["model"].map(group_of).fillna("")
+    table["model_group"] = [group_of.get(model, "") for model in table["model"]]
     order = _column_order(table["column"].unique(), by, conditions)
     table = _in_row_order(table, list(group_of), conditions if several else ())
 
     others = [*_references(cells, people, by, set(table["model"])), *_typed(published, order)]
     table = pd.concat([table, *others], ignore_index=True).reindex(columns=COLUMNS).assign(by=by)
-    table = table.fillna({"cited": "", "condition": "", "model_group": "", "best": False})
+    words = ["cited", "condition", "model_group"]
+    table[words], table["best"] = table[words].astype("str").fillna(""), table["best"].eq(True)
     row = codes_of(table, ["source", "cited", "model", *["condition"] * several])
     table = table.iloc[np.lexsort((table["column"].map(order.index), row))]
     counted = dict.fromkeys(["n", "correct", "items"], "Int64")
-    return table.astype(counted | {"best": bool}).reset_index(drop=True)
+    return table.astype(counted).reset_index(drop=True)
 
 
 def model_groups(models: Models) -> dict[str, str]:
