@@ -157,6 +157,7 @@ def test_26_options(tmp_path):
     [
         ({"value": "AC/DC", "aliases": ["ACDC", "AC/DC"]}, {"AC/DC": 1, "ACDC": 1, "AC": 0}),
         ({"text": ["Oslo", "in Oslo", "Oslo"], "answer_start": [1, 2, 1]}, {"oslo": 1, "Rome": 0}),
+        (["2", "II"], {"2": 1, "II": 1, "1": 0}),
         ("['24/7', '3.429']", {"3.429": 1, "24/7": 1, "24": 0}),
     ],
 )

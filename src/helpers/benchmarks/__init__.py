@@ -51,7 +51,8 @@ def load_benchmarks(study: Study, workspace: Workspace) -> Loaded:
             benchmark.published += read_responses(responses, benchmark)
         benchmark = _narrow(add_humans(benchmark, humans, workspace), spec)
         asked = {m for run in study.all_runs() if spec.name in run.benchmarks for m in run.models}
-        _prepare_for(asked, benchmark)
+        if asked and not benchmark.cannot_ask:
+            _prepare_for(asked, benchmark)
         loaded.benchmarks[spec.name] = benchmark
     return loaded
 
@@ -81,7 +82,7 @@ def read_pair(
 
 def _prepare_for(asked: set[str], benchmark: Benchmark) -> None:
     """Models that are asked need the items' media, and rows of their own."""
-    if asked and (causes := missing_media(benchmark.items + benchmark.examples)):
+    if causes := missing_media(benchmark.items + benchmark.examples):
         raise UserError(f"{causes[0]} Models cannot be asked without it.")
     for model in sorted(asked & {reply.model for reply in benchmark.published}):
         benchmark.warnings.append(

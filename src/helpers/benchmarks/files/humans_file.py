@@ -9,7 +9,7 @@ from helpers.benchmarks.files.collected_answers import collected_answers
 from helpers.benchmarks.files.entry_tables import files_of, tables
 from helpers.benchmarks.files.layouts import HUMANS
 from helpers.benchmarks.files.number_columns import DECIMAL_COMMA, with_point
-from helpers.benchmarks.files.remarks import note, remarks_on
+from helpers.benchmarks.files.remarks import file_names, note, remarks_on
 from helpers.benchmarks.files.rows import Row, brief
 from helpers.records import Benchmark, HumanAnswer
 from helpers.study import HumansSpec
@@ -41,7 +41,7 @@ def _rows(spec: HumansSpec, finder: ItemFinder) -> Iterator[Row]:
     found = tables(files_of(spec.path), HUMANS, spec)
     for table in found:
         rows, reading = answer_rows(table.rows, HUMANS, spec, finder, "person" in table.fields)
-        note(f"{table.name if len(found) == 1 else spec.path.name}: people's answers. {reading}")
+        note(f"{file_names([table.name for table in found])}: people's answers. {reading}")
         yield from (Row(row.source, row.number, row.values | table.fields) for row in rows)
 
 

@@ -6,11 +6,8 @@ from dataclasses import dataclass
 from helpers.benchmarks.files import answer_keys, published_shapes
 from helpers.benchmarks.files.answer_keys import NO_KEY, looks_like_maths
 from helpers.benchmarks.files.number_columns import with_decimal_points
-from helpers.benchmarks.files.option_columns import (
-    key_parts,
-    read_keys,
-    read_options,
-)
+from helpers.benchmarks.files.option_columns import key_parts, read_keys, read_options
+from helpers.benchmarks.files.remarks import listing
 from helpers.benchmarks.files.rows import Row, folded, tidy
 from helpers.study import BenchmarkSpec
 
@@ -41,12 +38,10 @@ def pose(
         if classes := labels or row.source.classes.get("answer"):
             draft.options, draft.answer = published_shapes.with_classes(row, draft.options, classes)
             base = 0 if base is None and row.text("answer").isdecimal() else base
-            said += [f"The keys stand for the classes {', '.join(classes[:9])}."] * (
-                draft is drafts[0]
-            )
+            said.append(f"The keys stand for the classes {listing(classes)}.")
         elif wrong and (posed := published_shapes.with_wrong_answers(row, wrong, spec.seed)):
             draft.options, draft.answer = posed
-            said += [published_shapes.SHUFFLED] * (published_shapes.SHUFFLED not in said)
+            said.append(published_shapes.SHUFFLED)
 
     closed = [draft for draft in drafts if draft.options]
     cells = [
@@ -97,7 +92,7 @@ def _read_open_key(draft: Draft, as_lists: bool, spec: BenchmarkSpec) -> None:
     values = len(forms) > 1 and all(map(looks_like_maths, forms))
     if values and not row.source.logged and not answer_keys.one_value(forms):
         raise row.problem('the answer is a list of values. Write it as one text, such as "2, 5".')
-    if values or (len(forms) > 1 and "/" in "".join(forms)):
+    if values or (len(forms) > 1 and re.search(r"[/\d]", "".join(forms))):
         first, *others = sorted(forms, key=lambda form: "/" in form and not values)
         draft.answer, draft.other_keys = first, tuple(others)
     elif len(forms) == 1 and (final := answer_keys.final_answer(forms[0])):

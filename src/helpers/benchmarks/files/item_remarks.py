@@ -61,7 +61,7 @@ def describe_items(
     parts = [
         f"{title}: {counted(len(items), 'item')} ({', '.join(held)}).",
         read and f"Columns: {', '.join([read, *(headings.get(name, name) for name in also)])}.",
-        *said,
+        *dict.fromkeys(said),
         groups and f"Groupings: {groups}.",
         listing(unused) and f"Not used: {listing(headings.get(name, name) for name in unused)}.",
     ]

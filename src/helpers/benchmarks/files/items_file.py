@@ -23,10 +23,8 @@ from helpers.benchmarks.files.item_remarks import check_key_column, describe_ite
 from helpers.benchmarks.files.layouts import EXTRA_MEDIA, EXTRA_TEXTS, ITEMS, KINDS
 from helpers.benchmarks.files.logs import log_items
 from helpers.benchmarks.files.number_columns import read_shares
-from helpers.benchmarks.files.option_columns import (
-    option_columns,
-)
-from helpers.benchmarks.files.remarks import counted, remarks_on
+from helpers.benchmarks.files.option_columns import option_columns
+from helpers.benchmarks.files.remarks import counted, file_names, remarks_on
 from helpers.benchmarks.files.rows import Row, brief, folded, tidy
 from helpers.records import IMAGE_MARK, Benchmark, Item, Kind, Media
 from helpers.study import BenchmarkSpec
@@ -93,7 +91,7 @@ def _rows(given: "Tabular | None", spec: BenchmarkSpec) -> tuple[str, list[Row]]
     layout = replace(ITEMS, insists=spec.needs_keys)
     found = tables(files, layout, spec)
     rows: list[Row] = []
-    asked: dict[str, str] = {}
+    asked: dict[int, str] = {}
     for table in found:
         own = list(table.rows)
         for row in own:
@@ -101,13 +99,13 @@ def _rows(given: "Tabular | None", spec: BenchmarkSpec) -> tuple[str, list[Row]]
         rows += own
         if len(found) > 1:
             _check_for_copies(own, table.name, asked)
-    return found[0].name + f" and {counted(len(found) - 1, 'more file')}" * (len(found) > 1), rows
+    return file_names([table.name for table in found]), rows
 
 
-def _check_for_copies(rows: list[Row], name: str, asked: dict[str, str]) -> None:
+def _check_for_copies(rows: list[Row], name: str, asked: dict[int, str]) -> None:
     """A data set may publish one set of items under several names, as MMLU's `all` does."""
-    shown = ("question", "context", "options", "image")
-    texts = [str(hash(repr([row.values.get(column) for column in shown]))) for row in rows]
+    shown = ("id", "question", "context", "options", "image")
+    texts = [hash(repr([row.values.get(column) for column in shown])) for row in rows]
     earlier = [asked[text] for text in texts if text in asked]
     if len(earlier) > len(rows) / 2 and len(set(texts)) > len(rows) / 2:
         raise rows[0].problem(
@@ -116,20 +114,25 @@ def _check_for_copies(rows: list[Row], name: str, asked: dict[str, str]) -> None
     asked |= dict.fromkeys(texts, name)
 
 
-def _ids(rows: list[Row], names: list[str], spec: BenchmarkSpec, said: list[str]) -> list[str]:
-    if "id" not in names and "id" not in spec.columns:
-        unique = [
-            name
-            for name in names
-            if re.fullmatch(r".+_id|uuid|file_?name|sample_index", name)
-            and len({str(row.values.get(name)) for row in rows} - {"", "None"}) == len(rows)
-        ]
-        as_logieval = {"context", "question", "options"} <= set(names)
-        if unique and not as_logieval:
-            rows[0].source.headings["id"] = rows[0].source.headings.pop(unique[0], unique[0])
-            names[names.index(unique[0])] = "id"
+def _adopt_id_column(rows: list[Row], names: list[str]) -> None:
+    """Such as pairID or Record ID. Numbers could be mistaken for our own, counted from 1."""
+    for name in names:
+        cells = {str(row.values.get(name)) for row in rows} - {"", "None"}
+        is_named = re.fullmatch(r".+_id|uuid|file_?name", name) and not all(
+            map(str.isdecimal, cells)
+        )
+        if len(cells) == len(rows) and (is_named or name in ("instance_id", "sample_index")):
+            headings = rows[0].source.headings
+            headings["id"], names[names.index(name)] = headings.pop(name, name), "id"
             for row in rows:
-                row.values["id"] = row.values.pop(unique[0])
+                row.values["id"] = row.values.pop(name)
+            return
+
+
+def _ids(rows: list[Row], names: list[str], spec: BenchmarkSpec, said: list[str]) -> list[str]:
+    as_logieval = {"context", "question", "options"} <= set(names)
+    if not ("id" in names or "id" in spec.columns or as_logieval):
+        _adopt_id_column(rows, names)
     if "id" not in names or spec.columns.get("id") == ROW_NUMBER:
         said.append("With no id, the items are numbered from 1.")
         return [str(at) for at in range(1, len(rows) + 1)]

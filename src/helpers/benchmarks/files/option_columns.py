@@ -149,7 +149,10 @@ def _letters_or_texts(
     letters = [
         str(a) if isinstance(a, Letters) else _by_letter(a, options) for _, a, options in items
     ]
-    if meaning == "letters" or not any(letters):
+    if meaning == "letters" or not any(
+        key and answer.casefold() in [option.strip().casefold() for option in options]
+        for key, (_, answer, options) in zip(letters, items, strict=True)
+    ):
         return letters
     texts = ["" if isinstance(a, Letters) else _by_text(a, options) for _, a, options in items]
     sure = {
@@ -227,6 +230,8 @@ def _read(answer: str, options: tuple[str, ...], base: int | None) -> str:
 
 
 def _by_letter(answer: str, options: tuple[str, ...]) -> str:
+    if len(answer) == 1 and answer in LETTERS[: len(options)]:
+        return answer
     answer, letters = unicodedata.normalize("NFKC", answer), LETTERS[: len(options)]
     if answer.islower() and answer in options:  # "b" among "x", "y", "b"
         return ""

@@ -10,7 +10,7 @@ from helpers.benchmarks.files.remarks import listing
 from helpers.benchmarks.files.rows import Row, brief, folded, number, tidy
 from helpers.records import LETTERS
 
-_WRONG = re.compile(r"((incorrect|wrong|false)_?(answer|option|choice)|distractor)s?(_?\d+)?")
+_WRONG = re.compile(r"((incorrect|wrong|false)_?(answer|option|choice)|distractor)(s|_?\d+)")
 SHUFFLED = "The right answer and the wrong ones are options, in an order drawn from `seed`."
 
 
@@ -47,8 +47,11 @@ def with_wrong_answers(
     row: Row, columns: Sequence[str], seed: int
 ) -> tuple[tuple[str, ...], Letters] | None:
     """GPQA's and SciQ's options. The order depends on the item alone, not on its place."""
-    cells = [row.structure(column) for column in columns]
-    listed = [text for cell in cells for text in (cell if isinstance(cell, list) else [cell])]
+    cell = row.structure(columns[0])
+    if columns[0].endswith("s"):
+        listed = cell if isinstance(cell, list) else []
+    else:
+        listed = [row.values.get(column) for column in columns]
     wrong = [text for cell in listed if (text := tidy(row.as_text(cell, "options")))]
     if not wrong or len(wrong) >= len(LETTERS) or not (right := row.text("answer")):
         return None

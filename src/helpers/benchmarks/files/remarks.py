@@ -47,3 +47,7 @@ def roles(headings: dict[str, str]) -> str:
         name if heading.casefold() == name else f'{name} from "{heading}"'
         for name, heading in headings.items()
     )
+
+
+def file_names(names: list[str]) -> str:
+    return f"{names[0]} and {counted(len(names) - 1, 'more file')}" if names[1:] else names[0]

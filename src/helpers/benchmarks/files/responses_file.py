@@ -16,7 +16,7 @@ from helpers.benchmarks.files.entry_tables import Table, Tabular, files_of, tabl
 from helpers.benchmarks.files.layouts import RESPONSES
 from helpers.benchmarks.files.logs import log_responses
 from helpers.benchmarks.files.number_columns import DECIMAL_COMMA, EITHER, with_point
-from helpers.benchmarks.files.remarks import counted, listing, note, remarks_on, warn
+from helpers.benchmarks.files.remarks import counted, file_names, listing, note, remarks_on, warn
 from helpers.benchmarks.files.rows import SHEET_ERRORS, Row, brief, folded, number
 from helpers.records import LETTERS, Benchmark, Item, Reply
 from helpers.study import ResponsesSpec
@@ -74,8 +74,7 @@ def _rows(
 def _describe(replies: list[Reply], readings: dict[str, list[str]], benchmark: Benchmark) -> None:
     runs = Counter((reply.model, reply.condition) for reply in replies)
     for reading, names in readings.items():
-        more = f" and {counted(len(names) - 1, 'more file')}" * (len(names) > 1)
-        note(f"{names[0]}{more}: {reading}")
+        note(f"{file_names(names)}: {reading}")
     conditions = listing(condition for _, condition in runs)
     note(
         f"That makes {counted(len(replies), 'reply', 'replies')} from "

@@ -20,6 +20,7 @@ TRUTHS = {
     **dict.fromkeys(["0", "false", "no", "n", "incorrect", "wrong", "否", "错"], False),
 }
 SHEET_ERRORS = frozenset({"#DIV/0!", "#N/A", "#NAME?", "#REF!", "#VALUE!", "#NUM!", "#ERROR!"})
+_WORDED = ("question", "answer", "options", "response")
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 
 
@@ -64,7 +65,8 @@ class Row:
 
     def prose(self, column: str) -> str:
         """The cell as a model should see it."""
-        return self.exact(column) if self.source.typed else self.text(column)
+        text = self.as_text(self.values.get(column), column)
+        return text if self.source.typed else tidy(text)
 
     def named(self, column: str) -> Any:
         """The cell, or the name of its class where the file's schema gives one."""
@@ -73,7 +75,7 @@ class Row:
 
     def as_text(self, value: Any, column: str) -> str:
         if type(value) is str:
-            if value in SHEET_ERRORS and column in ("answer", "response", "options"):
+            if value in SHEET_ERRORS and column in _WORDED and not self.source.typed:
                 raise self.problem(
                     f"the {column.removesuffix('s')} is the spreadsheet error {value}, as comes of "
                     'text that begins with "=", "-" or "+". Format the cell as text and enter it '

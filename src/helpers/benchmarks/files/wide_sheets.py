@@ -46,7 +46,8 @@ def by_columns(
             heading = sheet.heading(name)
             warn(
                 sheet.about(
-                    f'"{heading}" never gives the key. If it is no {who}, give `ignore: [{heading}]`.'
+                    f'"{heading}" never gives the key. If it is no {who}, give '
+                    f"`ignore: [{heading}]`."
                 )
             )
     sentences = [
@@ -90,7 +91,9 @@ def by_rows(
 
 
 def _row(row: Row, values: dict[str, Any]) -> Row:
-    shared = {name: row.values[name] for name in ("condition", "repeat") if name in row.values}
+    shared: dict[str, Any] = {
+        name: row.values[name] for name in ("condition", "repeat") if name in row.values
+    }
     if "is_correct" in values and "response" not in values:
         shared["verdict only"] = True
     return Row(row.source, row.number, shared | values)
