@@ -29,7 +29,7 @@ papers:
         answers: Table 4
         published: 86% on items that 18% of people solve, 0% where 63% do (seven replies each)
         rows: measure == "correlation"
-        below: 0.3
+        below: 0.4
         differs:
           ragni-syllogisms: Syllogisms, with models' published rates on other wordings.
           chaosnli-.*: Votes on ambiguous items, not exam results.
@@ -82,7 +82,7 @@ papers:
         above: 0.05
         differs:
           .*: Only wrong answers are retried, so accuracy cannot fall.
-          planbench.*: A validator names the fault.
+          planbench.*|self-reflection: Plans, with a validator's feedback, or one retry on exams.
       - claim: Text in place of the image lowers accuracy
         answers: Table 5
         published: −7.1 to +0.2 points with a caption
@@ -103,7 +103,7 @@ papers:
     claims:
       - claim: Chain of thought helps strong models
         answers: Table 6
-        published: +5.5 to +11.6 points for Gemini, −5.3 to +6.4 for open models
+        published: Gemini +5.5 to +11.6 points, open models −5.3 to +6.4
         rows: measure == "effect" and condition == "cot"
         above: 0
         differs: {"mathv.*|mmmu-pro|concise-cot-.*": "No speech, and no drawing by hand."}

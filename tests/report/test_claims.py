@@ -13,7 +13,7 @@ COT, EXAMPLE = "Chain of thought helps strong models", "One example helps little
 
 def effect(value, model="gpt", condition="cot", benchmark="mathv", p=0.001, unfit=""):
     ends = (value, value - 0.02, value + 0.02)
-    return ("effect", benchmark, model, condition, "base", "", *ends, p, unfit)
+    return ("effect", benchmark, model, condition, "base", "", *ends, p, True, unfit)
 
 
 def judged(*rows, **options):

@@ -35,7 +35,9 @@ def scores_of(n=100, chance=0.25, **right):
 
 def on_models(scores):
     about = ["benchmark", "model", "condition", "items", "guessing", "beats_chance"]
-    return findings.on_models(ranks(scores).merge(run_standings(scores)[about]), name)
+    return findings.on_models(
+        ranks(scores).assign(survives=True).merge(run_standings(scores)[about]), name
+    )
 
 
 def on_condition(scores, **columns):

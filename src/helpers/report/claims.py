@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 import yaml
 
-from helpers.report.sentences import counted, listed, span
+from helpers.report.sentences import counted, listed, span, spelt
 from helpers.study import Study
 from helpers.study.entry import Entry
 from helpers.workspace import DATA
@@ -17,7 +17,7 @@ HOLDS, FAILS, MIXED, UNTESTED = "holds", "does not hold", "mixed", "cannot be te
 COLUMNS = ["paper", "claim", "published", "ours", "low", "high", "benchmark", "models", "verdict"]
 # What a comparison has. `unfit` says why it can test no claim, or is empty.
 COMPARISON = ["measure", "benchmark", "model", "condition", "baseline", "grouping"]
-COMPARISON += ["value", "low", "high", "p_holm", "unfit"]
+COMPARISON += ["value", "low", "high", "p_holm", "survives", "unfit"]
 _MEASURES = {  # how each is introduced, and its unit
     "spread": ("Best minus worst: ", "points"),
     "correlation": ("Rank correlation with people: ", ""),
@@ -153,6 +153,7 @@ def _record(paper: Paper, claim: Claim, rows: pd.DataFrame) -> dict[str, Any]:
         "comparisons": len(rows),
         "supporting": counts[0],
         "against": counts[1],
+        "scorer_dependent": int(rows["survives"].eq(False).sum()),
         "differs": " ".join(notes),
     }
 
@@ -171,6 +172,8 @@ def _measured(record: dict[str, Any], rows: pd.DataFrame, names: Callable[[str],
     undecided = len(rows) - record["supporting"] - record["against"]
     counts = {"for": record["supporting"], "against": record["against"], "undecided": undecided}
     tally = ", ".join(f"{count} {side}" for side, count in counts.items() if count)
+    if dependent := record["scorer_dependent"]:
+        tally += f"; another scorer changes {spelt(dependent)}"
     where = listed(map(names, rows["benchmark"]), 4)
     return f"{text} on {where}: {tally}. {record['differs']}".strip()
 

@@ -25,8 +25,9 @@ def on_claims(claims: pd.DataFrame) -> str:
     papers = claims["paper"].unique()
     whose = counted(len(papers), "paper") if len(papers) > 1 else f"{papers[0]} paper"
     text = f"Of {counted(len(claims), 'claim')} in the {whose}, {listed(outcomes, 4)} here."
-    if differing := int((claims["differs"] != "").sum()):
-        tests = share_of(differing, int((claims["comparisons"] > 0).sum()), "test")
+    differs = claims.loc[claims["verdict"] != UNTESTED, "differs"] != ""
+    if differs.any():
+        tests = share_of(int(differs.sum()), len(differs), "test")
         text += f" In {tests}, the items or conditions differ from the paper's."
     return text
 
@@ -52,10 +53,11 @@ def on_models(board: pd.DataFrame, name: Name) -> str:
     others = f"the other {spelt(len(rest))} score"
     if len(rest) == 1:
         others = f"{name(rest['model'].iloc[0])} scores"
+    doubt = "" if tied["survives"].all() else " Another scorer changes who leads."
     lead = "leads" if len(tied) == 1 else "share the lead"
     return (
         f"{listed(map(name, tied['model']))} {lead} on {where} with {span(tied['accuracy'])} "
-        f"({items}); {others} {span(rest['accuracy'])}."
+        f"({items}); {others} {span(rest['accuracy'])}.{doubt}"
     )
 
 

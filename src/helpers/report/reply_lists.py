@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from helpers.report.names import Names
 from helpers.report.results import Results
 
 QUESTION_CHARACTERS = 140
@@ -27,6 +28,7 @@ def reply_lists(
     """Named files: cells-N for exhibit N, and the run-N and items-N that they point to."""
     runs: dict[tuple[str, str, str], str] = {}
     items: dict[str, str] = {}
+    name_of = Names(results.study, results.build.load("models.json"))
 
     def sources(cell: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
         for benchmark in cell["benchmarks"]:
@@ -46,7 +48,7 @@ def reply_lists(
                 s[key] for c in cells for s in c["sources"] for key in ("benchmark", "condition")
             }
             ids |= {c.get(key, "") for c in cells for key in ("model", "group", "baseline")}
-            names = [(id_, results.names(id_)) for id_ in sorted(filter(None, ids))]
+            names = [(id_, name_of(id_)) for id_ in sorted(filter(None, ids))]
             yield f"cells-{at}", {"cells": cells, "names": names}
     if runs:
         cells = [cell for exhibit in exhibits for cell in exhibit["cells"]]
