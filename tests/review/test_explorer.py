@@ -334,6 +334,13 @@ def test_an_item_whose_image_is_lost_takes_no_answer(tmp_path):
     assert "takes no answer" in answering.controls.children[0].value
 
 
+def test_a_benchmark_that_rules_cannot_grade_is_not_offered(book):
+    book.benchmarks["mine"].scorer, book.benchmarks["mine"].cannot_ask = "published", "no rules"
+    answering, tagging = Answering(book), Tagging(book)
+    answering.name.value = "ann"
+    assert "not offered: 4" in answering.notice.value and len(tagging.items) == 4
+
+
 def test_a_key_of_several_options_can_be_answered(book):
     mine = book.benchmarks["mine"]
     mine.items = [replace(book.item("mine", "sum"), answer="A+C")]

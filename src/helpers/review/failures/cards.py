@@ -89,7 +89,8 @@ def reply_card(case: Case, *, formulas: int = MOST_FORMULAS, current: bool = Fal
     if reply.error:
         body += f"<p>No reply came: {escape(reply.error)}</p>"
     else:
-        span = found.span if (found := find_answer(item, reply)) else (0, 0)
+        found = find_answer(item, reply) if score["extracted"] else None
+        span = found.span if found else (0, 0)
         text = _text(reply.response, formulas, span)
         end = " rb-end" * (2 * span[0] > len(reply.response))
         body += (
@@ -140,7 +141,8 @@ def _reading(case: Case) -> str:
     for value, word in _VERDICTS.items():
         if scorers := [name for name, said in case.verdicts.items() if said == value]:
             notes.append(f"{word.capitalize()} by {', '.join(scorers)}.")
-    opening = f"{read}." if score["extracted"] else "The rules read no answer."
+    unread = "No answer could be read." * ("rules" in case.verdicts)
+    opening = f"{read}." if score["extracted"] else unread
     return f'<p>{opening}</p><p class="rb-quiet rb-small">{escape(" ".join(notes))}</p>'
 
 

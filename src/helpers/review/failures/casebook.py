@@ -15,8 +15,6 @@ from helpers.records import Item, Reply
 from helpers.review.labels import Label, attach, fingerprint, read_labels, save_label
 from helpers.review.labels.reply_labels import IDENTITY
 
-_OUR_READING = ["rules", "strict", "lenient"]
-
 
 @dataclass(frozen=True)
 class Case:
@@ -56,15 +54,6 @@ class Casebook:
         self.unattached = len(kept) - len(self.attached)
 
     @cached_property
-    def opinions(self) -> pd.DataFrame:
-        """Each scorer's verdicts, but none by rules on a benchmark that they cannot grade."""
-        verdicts = self.scores[list(self.scorers)].astype(float)
-        beyond = [name for name, benchmark in self.book.benchmarks.items() if benchmark.scorer]
-        ours = verdicts.columns.intersection(_OUR_READING)
-        verdicts.loc[self.scores["benchmark"].isin(beyond), ours] = None
-        return verdicts
-
-    @cached_property
     def baselines(self) -> dict[str, dict[str, str]]:
         """What each condition is compared with, by benchmark."""
         usual = {c: baseline_of(c, self.book.study) for c in self.scores["condition"].unique()}
@@ -85,10 +74,11 @@ class Casebook:
     def case(self, row: int, scorer: str = "") -> Case:
         values = self.replies.loc[row].replace({float("nan"): None}).to_dict()
         reply = Reply(**values | {"options": tuple(values["options"])})
-        item, score = self.book.item(reply.benchmark, reply.id), self.scored_by(scorer).loc[row]
-        said = self.opinions.loc[row].items()
-        verdicts = {self.scorers[name]: bool(value) for name, value in said if pd.notna(value)}
-        return Case(item, reply, score.to_dict(), self.labels.get(row, []), verdicts, self.names)
+        item = self.book.item(reply.benchmark, reply.id)
+        score = self.scored_by(scorer).loc[row].to_dict()
+        said = {label: self.scores.at[row, column] for column, label in self.scorers.items()}
+        verdicts = {label: bool(value) for label, value in said.items() if pd.notna(value)}
+        return Case(item, reply, score, self.labels.get(row, []), verdicts, self.names)
 
     def label_of(self, row: int, person: str) -> Label | None:
         by_people = (own for own in self.labels.get(row, []) if own.by == "person")

@@ -7,7 +7,7 @@ import ipywidgets as w
 
 from helpers.benchmarks.files.collected_answers import collected_answers, person_key
 from helpers.book import Book
-from helpers.records import LETTERS, Item
+from helpers.records import LETTERS, Benchmark, Item
 from helpers.review.failures import cards
 from helpers.review.labels.item_labels import NO_ANSWER, save_answer, save_tag, tags_of
 from helpers.review.widgets.form import checkbox, links, menu, row, text_box
@@ -28,11 +28,16 @@ def annotation_page(book: Book) -> w.VBox:
 class Answering(Walk):
     """A human baseline. Nothing that it sends to the browser tells the key or a verdict."""
 
+    LEFT_OUT = "lack their image, or whose answers only the benchmark's authors can grade,"
+
     def __init__(self, book: Book) -> None:
         super().__init__(book)
         self.widget.add_class("rb-answering")
         self._entered = self._several = False
         self.handle(self._start)
+
+    def _offer(self, benchmark: Benchmark) -> list[Item]:
+        return [] if benchmark.scorer and benchmark.cannot_ask else super()._offer(benchmark)
 
     def _load(self) -> dict[str, str]:
         benchmark = self.book.benchmarks[self.benchmark.value]

@@ -178,17 +178,14 @@ class Finder:
         casebook, people = self._casebook, self._people
         last = casebook.scored_by(scorer)[self._final]
         # "strict" asks for a form of words, so it differs from the rest all the time.
-        said = casebook.opinions.drop(columns="strict", errors="ignore")[self._final]
-        said = said.assign(correct=last["correct"], status=last["status"])
+        scorers = {"correct", *casebook.scorers} - {"strict"}
         found = {
             "all models wrong": failure_patterns.all_models_wrong(last),
             "people right, models wrong": failure_patterns.people_right_models_wrong(last, people),
             "flipped by an ablation": failure_patterns.flipped_by_ablation(
                 last, casebook.baselines
             ),
-            "scorers disagree": failure_patterns.scorers_disagree(
-                said, said.columns.drop("status")
-            ),
+            "scorers disagree": failure_patterns.scorers_disagree(last, scorers),
         }
         return {name: self._mask(marks) for name, marks in found.items()}
 

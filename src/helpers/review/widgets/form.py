@@ -125,9 +125,11 @@ class Form:
         mine = self._showing
 
         def guarded() -> None:
+            said = self._said
             if mine is self._showing:
-                self.say("")
                 action()
+                if said == self._said:  # there was nothing to save
+                    self.say("")
 
         return guarded
 

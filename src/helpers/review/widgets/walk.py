@@ -10,13 +10,15 @@ from IPython.display import display
 
 from helpers.benchmarks.files.collected_answers import can_be_answered
 from helpers.book import Book
-from helpers.records import Item
+from helpers.records import Benchmark, Item
 from helpers.review.failures.media_tags import media_tag
 from helpers.review.widgets.form import NEEDS_A_NAME, Form, framed, menu, row
 
 
 class Walk(Form, ABC):
     """It starts at the first item that this person has not done."""
+
+    LEFT_OUT = "lack their image"
 
     def __init__(self, book: Book, *settings: w.Widget) -> None:
         super().__init__(book.workspace, book)
@@ -26,10 +28,7 @@ class Walk(Form, ABC):
         self.at = 0
         # An item and its controls come up together, so nothing is answered without its image.
         self.media = lru_cache(16)(media_tag)
-        self._offered = {
-            name: list(filter(can_be_answered, benchmark.items))
-            for name, benchmark in book.benchmarks.items()
-        }
+        self._offered = {name: self._offer(one) for name, one in book.benchmarks.items()}
         order = sorted(self._offered, key=lambda name: not self._offered[name])
         self.benchmark = menu("Benchmark", [(book.names(name), name) for name in order])
         self.card, self.progress, self.notice = w.HTML(), w.HTML(), w.HTML()
@@ -45,6 +44,9 @@ class Walk(Form, ABC):
     def _ipython_display_(self) -> None:
         display(self.widget)
 
+    def _offer(self, benchmark: Benchmark) -> list[Item]:
+        return list(filter(can_be_answered, benchmark.items))
+
     def _start(self) -> None:
         self.items, self.done, self.notice.value = [], {}, ""
         self._open(0)
@@ -57,7 +59,7 @@ class Walk(Form, ABC):
             self.done = self._load()
             self.items = list(self._offered[name])
             if lacking := len(self.book.benchmarks[name].items) - len(self.items):
-                self.notice.value = f"Items that lack their image are not offered: {lacking:,}."
+                self.notice.value = f"Items that {self.LEFT_OUT} are not offered: {lacking:,}."
             # People who stop early have then done a random sample, and all the same one.
             random.Random(name).shuffle(self.items)
             self._open(self._first_open(0))
