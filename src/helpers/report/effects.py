@@ -5,6 +5,7 @@ stays the same whichever notebook asks for it, and whichever other benchmarks co
 """
 
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from typing import cast, get_args
 
 import numpy as np
@@ -63,6 +64,7 @@ def all_effects(results: Results, *ablations: Ablation, alpha: float = 0.05) -> 
     return effects.astype({"survives": bool, "changes_under": "str"})
 
 
+@lru_cache(maxsize=1)  # a notebook asks for its effects, and then for these tables of them
 def effects_by_scorer(results: Results, *ablations: Ablation) -> dict[str, pd.DataFrame]:
     """The effects under the chosen scorers, at "", and under each other where it ever differs."""
     # A family takes in every model, also where `results` is narrowed to a few.

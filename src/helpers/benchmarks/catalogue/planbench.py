@@ -26,7 +26,7 @@ MODELS = {
 SHOTS = {"_zero_shot": "base", "": "in_context"}  # by the end of the file's name
 PAIRED = range(2, 501)  # problem 1 is only ever an example there, and 501 never went without one
 _EXAMPLE = (
-    "The example is the problem before, with its plan, where the rebus paper shows one puzzle with "
+    "The example is another problem with its plan, where the rebus paper shows one puzzle with "
     "its reasoning. The closing instruction differs between the two prompts too."
 )
 _FEEDBACK = "A validator says what is wrong with a plan; the rebus paper says only that it is."

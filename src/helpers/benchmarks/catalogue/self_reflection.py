@@ -25,7 +25,10 @@ MODELS = {
 }
 GUIDANCE = ["keywords", "advice", "instructions", "explanation", "solution", "composite"]
 AGENTS = {"retry": "retry"} | {agent: f"reflect_{agent}" for agent in [*GUIDANCE, "unredacted"]}
-_RETRY = "There is one retry, where the rebus paper allows five."
+_RETRY = (
+    "There is one retry, which does not show the model its first reply. The rebus paper allows "
+    "five, with the whole conversation."
+)
 _GUIDED = (
     "The rebus paper names an item's skills before the first try. Here guidance comes after a "
     "wrong answer, and was written with the answer key in view and then redacted (but for the "
