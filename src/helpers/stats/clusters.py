@@ -81,6 +81,8 @@ def effective_size(correct: ArrayLike, trials: ArrayLike, variance: float | None
 
 def design_effect(values: ArrayLike, clusters: ArrayLike | None) -> float:
     """How many times as many items their clusters make it take to know the mean of `values`."""
+    if clusters is None:
+        return 1.0
     each = np.asarray(values, dtype=float)
     totals, sizes = by_cluster(clusters, each, np.ones(len(each)))
     if len(sizes) == len(each):
