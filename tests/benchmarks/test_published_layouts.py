@@ -3,6 +3,7 @@
 import json
 import os
 from pathlib import Path
+from zipfile import ZipFile
 
 import openpyxl
 import pandas as pd
@@ -12,7 +13,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
-from user_files import as_csv, as_lines, benchmark_of, items_of, save, study_of, verdicts
+from user_files import (
+    as_csv,
+    as_lines,
+    benchmark_of,
+    items_of,
+    save,
+    save_workbook,
+    study_of,
+    verdicts,
+)
 
 from helpers.benchmarks.files.answer_keys import final_answer
 from helpers.benchmarks.files.items_file import write_items
@@ -396,3 +406,23 @@ def test_gsm8k_as_published():
     solutions = pd.read_json(path, lines=True)["answer"]
     replies = "The answer is " + solutions.str.replace(r"(?s).*#### |,", "", regex=True) + "."
     assert verdicts(path, replies) == [1] * 1319
+
+
+@pytest.mark.parametrize(
+    ("cell", "answer"),
+    [
+        ("><f>2*3</f><v>6</v>", "6"),
+        (' t="str"><f>"a"&amp;"b"</f><v>ab</v>', "ab"),
+        (' t="e"><f>-x</f><v>#NAME?</v>', None),
+    ],
+)
+def test_a_formula_is_read_by_its_saved_result(tmp_path, cell, answer):
+    blank = save_workbook(tmp_path / "blank.xlsx", s=[["question", "answer"], ["?", 7]])
+    with ZipFile(blank) as source, ZipFile(tmp_path / "i.xlsx", "w") as copy:
+        for name in source.namelist():
+            copy.writestr(name, source.read(name).replace(b' t="n"><v>7</v>', cell.encode()))
+    if answer:
+        assert items_of(tmp_path / "i.xlsx")[0].answer == answer
+    else:
+        with pytest.raises(UserError, match="row 2: the answer is the spreadsheet error #NAME"):
+            items_of(tmp_path / "i.xlsx")
