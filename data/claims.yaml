@@ -27,7 +27,7 @@ papers:
         differs: {builtin-logic: "Generated items, not exams."}
       - claim: Models do not fail where people do
         answers: Table 4
-        published: 86% on items that 18% of people solve, 0% where 63% do (seven replies each)
+        published: 86% on items that 18% of people solve and 0% where 63% do, of seven replies each
         rows: measure == "correlation"
         below: 0.4
         differs:

@@ -45,7 +45,7 @@ def test_a_claim_gives_the_median_its_models_and_how_the_test_differs():
     assert (row["verdict"], row["ours"], row["models"]) == ("holds", 0.1, "a; b; c")
     assert (row["low"], row["high"]) == pytest.approx((0.08, 0.12))
     assert shown.loc[COT, "We measure"].startswith(
-        "+1.0 to +30.0 points, median +10.0, on MATHV: 2 for, 1 undecided. No speech"
+        "+1.0 to +30.0 points, median +10.0, on MATHV. Three comparisons: 2 for, 1 undecided. No"
     )
     assert set(table.drop(COT)["verdict"]) == {"cannot be tested here"}
     assert "one holds and 14 cannot be tested here" in on_claims(table)

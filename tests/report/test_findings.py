@@ -61,7 +61,8 @@ def on_condition(scores, **columns):
         ),
         (
             {"m_a": 60, "m_b": 62},
-            "The two models cannot be told apart on My Test: they score 60.0 to 62.0% on 100 items.",
+            "The two models cannot be told apart on My Test: they score 60.0 to 62.0% "
+            "on 100 items.",
         ),
         ({"m_a": 40, "m_b": 80}, "Bo leads on My Test with 80.0% (100 items); Ada scores 40.0%."),
         (
@@ -90,8 +91,8 @@ def test_no_effect_is_reported_as_none_shown():
 def test_effects_in_both_directions_and_null_ones_are_all_told():
     scores = scores_of(m_a=50, m_a__cot_v2=70, m_b=50, m_b__cot_v2=35, m_c=50, m_c__cot_v2=51)
     assert on_condition(scores) == (
-        "With “Thinking”, accuracy on My Test rises by 20.0 points for Ada and falls by 15.0 points "
-        "for Bo; no change is shown for the other model."
+        "With “Thinking”, accuracy on My Test rises by 20.0 points for Ada and falls by 15.0 "
+        "points for Bo; no change is shown for the other model."
     )
 
 

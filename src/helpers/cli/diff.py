@@ -15,7 +15,7 @@ from helpers.errors import UserError
 from helpers.report.sentences import counted
 from helpers.workspace import Workspace
 
-SHOWN = 5  # lines under each heading
+SHOWN = 5  # lines under a heading
 _TRIAL = ["benchmark", "model", "condition", "id", "repeat"]
 _LENGTH_OR_NUMBER = re.compile(r"[\d.]+(?:pt|em|ex|\\\w+width)|([-−]?\d+(?:\.\d+)?)")
 _NUMERIC = re.compile(r"([-+]?([\d.]+(e[-+]?\d+)?|inf))?")
@@ -34,7 +34,8 @@ def diff(first: Path, second: Path) -> int:
         if stem not in moved and (found := changes(*pair, numbers_only=True)):
             moved[stem] = found
     for stem, found in moved.items():
-        print_some(f"{stem}: {counted(len(found), 'change')}", found)
+        most = len(found) if stem.startswith("paper/") else SHOWN
+        print_some(f"{stem}: {counted(len(found), 'changed row')}", found, most)
     flipped = _print_flips(old, new)
 
     causes = changed_inputs(before, after)
@@ -111,9 +112,11 @@ def _moved_cells(old: Rows, new: Rows) -> Iterator[str]:
         if label not in before or label not in after:
             yield f"{label}: row {'removed' if label in before else 'added'}"
             continue
-        for name in shared:
-            if (was := before[label][name]) != (now := after[label][name]):
-                yield f"{label}: {name} {was or '(empty)'} -> {now or '(empty)'}"
+        cells = [(name, before[label][name], after[label][name]) for name in shared]
+        if moved := [
+            f"{name} {a or '(empty)'} -> {b or '(empty)'}" for name, a, b in cells if a != b
+        ]:
+            yield f"{label}: {', '.join(moved)}"
     for name in sorted({*headers[0]} ^ {*headers[1]}) if old and new else []:
         yield f"column {name} {'removed' if name in headers[0] else 'added'}"
 
@@ -168,6 +171,6 @@ def _print_flips(*workspaces: Workspace) -> bool:
     return len(flips) > 0
 
 
-def print_some(heading: str, lines: Sequence[str]) -> None:
-    rest = [f"and {len(lines) - SHOWN:,} more"] * (len(lines) > SHOWN)
-    print(heading, *lines[:SHOWN], *rest, sep="\n  ")
+def print_some(heading: str, lines: Sequence[str], most: int = SHOWN) -> None:
+    rest = [f"and {len(lines) - most:,} more"] * (len(lines) > most)
+    print(heading, *lines[:most], *rest, sep="\n  ")

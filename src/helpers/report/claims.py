@@ -128,7 +128,7 @@ def claims_table(
                     "Claim": claim.claim,
                     "The paper reports": f"{claim.published} ({claim.answers})",
                     "We measure": _measured(record, rows, names) if len(rows) else _lack(bearing),
-                    "Models": listed(map(names, rows["model"])) or "–",
+                    "Models": listed(map(names, rows["model"]), 4) or "–",
                     "Verdict": record["verdict"],
                 }
             )
@@ -169,13 +169,13 @@ def _measured(record: dict[str, Any], rows: pd.DataFrame, names: Callable[[str],
         text += f", median {span([record['ours']], unit).removesuffix(' points')},"
     elif len(rows) == 1 and pd.notna(record["low"]):
         text += f" ({span([record['low'], record['high']], unit).removesuffix(' points')})"
-    undecided = len(rows) - record["supporting"] - record["against"]
-    counts = {"for": record["supporting"], "against": record["against"], "undecided": undecided}
-    tally = ", ".join(f"{count} {side}" for side, count in counts.items() if count)
+    counts = rows["speaks"].value_counts()
+    sides = [f"{counts[side]} {side}" for side in ("for", "against", "undecided") if side in counts]
+    tally = f"{counted(len(rows), 'comparison').capitalize()}: {', '.join(sides)}"
     if dependent := record["scorer_dependent"]:
         tally += f"; another scorer changes {spelt(dependent)}"
     where = listed(map(names, rows["benchmark"]), 4)
-    return f"{text} on {where}: {tally}. {record['differs']}".strip()
+    return f"{text} on {where}. {tally}. {record['differs']}".strip()
 
 
 def _lack(bearing: pd.DataFrame) -> str:

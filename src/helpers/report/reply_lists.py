@@ -15,10 +15,11 @@ import pyarrow.parquet as pq
 from helpers.report.names import Names
 from helpers.report.results import Results
 
-QUESTION_CHARACTERS = 140
+QUESTION_CHARACTERS = 60  # from its start, and again from its end
 END_CHARACTERS, SHORTEST_END = 240, 60
 ALL_ENDS = 40_000_000  # characters; a larger study gets shorter ends
 _RUN = ["benchmark", "model", "condition"]
+_NAMED = [*_RUN, "baseline", "group", "scorer"]
 _SHOWN = ["id", "repeat", "answer", "extracted", "rule", "status"]
 
 
@@ -33,7 +34,8 @@ def reply_lists(
     def sources(cell: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
         for benchmark in cell["benchmarks"]:
             condition = cell.get("conditions", {}).get(benchmark) or cell["condition"]
-            source = {"benchmark": benchmark, "condition": condition}
+            scorer = results.scorer_of(benchmark) if cell["scorer"] == "correct" else cell["scorer"]
+            source = {"benchmark": benchmark, "condition": condition, "scorer": scorer}
             source["items"] = items.setdefault(benchmark, f"items-{len(items)}")
             other = cell.get("baseline") or cell.get("paired_with")
             for side, name in {"run": condition, "other": other}.items():
@@ -44,11 +46,9 @@ def reply_lists(
 
     for at, exhibit in enumerate(exhibits):
         if cells := [{**cell, "sources": [*sources(cell)]} for cell in exhibit["cells"]]:
-            ids = {
-                s[key] for c in cells for s in c["sources"] for key in ("benchmark", "condition")
-            }
-            ids |= {c.get(key, "") for c in cells for key in ("model", "group", "baseline")}
-            names = [(id_, name_of(id_)) for id_ in sorted(filter(None, ids))]
+            about = [*cells, *(source for cell in cells for source in cell["sources"])]
+            ids = {entry[key] for entry in about for key in _NAMED if entry.get(key)}
+            names = [(id_, name_of(id_)) for id_ in sorted(ids)]
             yield f"cells-{at}", {"cells": cells, "names": names}
     if runs:
         cells = [cell for exhibit in exhibits for cell in exhibit["cells"]]
@@ -64,8 +64,13 @@ def _items(
     for benchmark, name in files.items():
         own = groups[groups["benchmark"] == benchmark].groupby(["grouping", "group"])["id"]
         items = results.benchmarks[benchmark].items
-        questions = [(item.id, item.question[:QUESTION_CHARACTERS]) for item in items]
+        questions = [(item.id, _ends_of(item.question)) for item in items]
         yield name, {"questions": questions, "groups": [(*key, list(ids)) for key, ids in own]}
+
+
+def _ends_of(text: str) -> str:
+    start, end = text[:QUESTION_CHARACTERS], text[-QUESTION_CHARACTERS:]
+    return f"{start} … {end}" if len(text) > 2 * QUESTION_CHARACTERS else text
 
 
 def _runs(
@@ -74,7 +79,7 @@ def _runs(
     scores = results.build.load("scores.parquet", [*_RUN, *_SHOWN, "final", *scorers])
     groups = scores.groupby(_RUN, observed=True, sort=False).indices
     length = int(np.clip(ALL_ENDS // len(scores), SHORTEST_END, END_CHARACTERS))
-    ends = _ends(results, length)
+    ends = _reply_ends(results, length)
     for run, name in files.items():
         own: pd.DataFrame = scores.iloc[groups.get(run, [])]
         own = own[own["final"]]
@@ -84,7 +89,7 @@ def _runs(
         yield name, {**content, "verdicts": verdicts, "end": end, "cut": length}
 
 
-def _ends(results: Results, length: int) -> pa.Array:
+def _reply_ends(results: Results, length: int) -> pa.Array:
     """The end of every reply, with only a batch of whole ones in memory."""
     with pq.ParquetFile(results.build.folder / "replies.parquet", buffer_size=1 << 20) as file:
         batches = file.iter_batches(2000, columns=["response"])

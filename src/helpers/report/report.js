@@ -23,8 +23,16 @@ function load(name) {
   return loads.get(name);
 }
 
-function makeCellsFocusable(within) {
+// Words are broken only in a table that would not fit otherwise.
+const fitting = new ResizeObserver((seen) => requestAnimationFrame(() => {
+  for (const { target } of seen) {
+    if (target.offsetWidth > target.parentNode.clientWidth) target.classList.add("tight");
+  }
+}));
+
+function prepare(within) {
   for (const cell of within.querySelectorAll("[data-cells] td[data-cell]")) cell.tabIndex = 0;
+  for (const table of within.querySelectorAll("figure table")) fitting.observe(table);
 }
 
 async function fill(standIn) {
@@ -32,7 +40,7 @@ async function fill(standIn) {
     const html = await load(standIn.dataset.later), parent = standIn.parentNode;
     if (!parent) return; // filled meanwhile
     standIn.outerHTML = html;
-    makeCellsFocusable(parent);
+    prepare(parent);
   } catch (fault) {
     standIn.textContent = fault;
   }
@@ -43,7 +51,7 @@ const nearby = new IntersectionObserver(
   { rootMargin: "400px" },
 );
 document.querySelectorAll(".later").forEach((standIn) => nearby.observe(standIn));
-makeCellsFocusable(document);
+prepare(document);
 
 // An entry is found if it holds every word. Of a table, the rows that hold them are shown.
 byId("search").addEventListener("input", async ({ target }) => {
@@ -57,7 +65,9 @@ byId("search").addEventListener("input", async ({ target }) => {
       const rows = [...entry.querySelectorAll(".tall tbody tr")];
       const heads = rows.length ? [...entry.querySelectorAll("figcaption, th")] : [entry];
       const about = [title, ...heads.map((head) => head.textContent)].join(" ");
-      for (const row of rows) row.hidden = !holds([about, ...[...row.cells].map((c) => c.textContent)].join(" "));
+      const texts = []; // a wide table is split, and its row with it
+      for (const row of rows) texts[row.rowIndex] = [texts[row.rowIndex] ?? about, ...[...row.cells].map((c) => c.textContent)].join(" ");
+      for (const row of rows) row.hidden = !holds(texts[row.rowIndex]);
       entry.hidden = !holds(about) && rows.every((row) => row.hidden);
     }
     const shown = entries.filter((entry) => !entry.hidden).length;
@@ -101,8 +111,8 @@ function replyRow({ run, at, verdict, question }, label) {
   const columns = [
     [run.id[at] + (run.repeat[at] ? `, repeat ${run.repeat[at]}` : ""), note(question)],
     [run.answer[at] ?? ""],
-    [run.extracted[at] ?? ""],
-    [run.rule[at] ?? ""],
+    [run.extracted[at] || "–"],
+    [run.rule[at] || "–"],
     [word, note(["correct", "wrong", "error"].includes(status) ? "" : status), note(label)],
     [([...end].length >= run.cut ? "…" : "") + end],
   ];
@@ -170,11 +180,12 @@ async function select(event) {
     byId("replies-title").textContent = `${name(cell.model)} on ${all("benchmark")}` +
       `${cell.grouping ? `, ${name(cell.group)}` : ""}: ${all("condition")}` +
       `${cell.baseline ? ` against ${name(cell.baseline)}` : ""}`;
+    byId("replies-scorer").textContent = `Scorer: ${all("scorer")}.`;
     const commands = cell.sources.map((source) => element("code", {}, explorerCommand(cell, source)));
     byId("replies-filter").replaceChildren(...commands);
   } catch (fault) {
     draw({ entries: [], count: String(fault), kinds: [] });
-    for (const id of ["replies-title", "replies-filter"]) byId(id).replaceChildren();
+    for (const id of ["replies-title", "replies-scorer", "replies-filter"]) byId(id).replaceChildren();
   }
   byId("replies").showModal();
   byId("replies").scrollTop = 0;
