@@ -179,3 +179,9 @@ def test_a_small_group_keeps_half_of_its_items(size, examples):
 def test_a_bad_setting_is_named(setting):
     with pytest.raises(UserError, match=next(iter(setting))):
         split_items([item()], **setting)
+
+
+def test_items_whose_image_we_lack_are_neither_flawed_nor_copies():
+    lacking = {"question": "See the figure below.", "extras": {"image_missing": True}}
+    items = [Item(id_, id_, "phrase", **lacking) for id_ in ("one", "two")]
+    assert check_items(items).empty and find_duplicates(items).empty

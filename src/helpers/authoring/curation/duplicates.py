@@ -49,6 +49,7 @@ def likenesses(
         context, question = plain(item.context), plain(item.question)
         options = "\n".join(sorted(map(plain, item.options)))
         shown = tuple(part.key for part in (*item.images, item.audio) if part)
+        shown += (item.id,) if item.extras.get("image_missing") else ()  # it may well differ
         stem = f"{context} {question}".strip()
         # Items whose content is withheld are not known to be alike.
         content = (stem, options, shown) if stem or options or any(shown) else (at,)

@@ -70,9 +70,7 @@ def _in_text(items: Sequence[Item]) -> Iterator[tuple[int, str]]:
         "leftover HTML": matching(_HTML, stems, options),
         "answer stated": {at for at in matching(_STATED, stems) if items[at].options},
         "option names others": matching(_NAMES_OTHERS, options),
-        "figure missing": {
-            at for at in matching(_FIGURE, stems) if not (items[at].image or items[at].caption)
-        },
+        "figure missing": {at for at in matching(_FIGURE, stems) if not _has_figure(items[at])},
         "unclosed LaTeX": {
             at for at in matching(r"\\[A-Za-z]+\{", stems, options) if _unclosed(items[at])
         },
@@ -103,6 +101,10 @@ def _flaws(item: Item) -> Iterator[str]:
         yield "key repeated"
     elif len(set(wrong)) < len(wrong):
         yield "option repeated"
+
+
+def _has_figure(item: Item) -> bool:
+    return any(map(item.has, ("image", "caption", "image_missing")))
 
 
 def _gives_away(item: Item) -> bool:
