@@ -19,7 +19,7 @@ _BASE64 = re.compile(r"data:[^,]*,|(?=(/9j/|iVBORw0KGgo)[\w+/=]{40})")
 _FILE = re.compile(r"\S.{0,200}\.(png|jpe?g|gif|webp|bmp|tiff?|wav|mp3|flac|ogg|m4a|mp4)", re.I)
 
 
-def read_media(row: Row, kind: MediaKind, value: Any) -> Media | None:
+def read_media(row: Row, kind: MediaKind, value: Any, folder: Path | None = None) -> Media | None:
     """From a path beside the file, base64, or the {bytes, path} of a Hugging Face set.
 
     Saved replies are scored without their media, so a missing file is an error only when opened.
@@ -38,7 +38,7 @@ def read_media(row: Row, kind: MediaKind, value: Any) -> Media | None:
     if re.match(r"\w{2,8}://", name):
         cause = f'the {kind} "{brief(name)}" is an address. Save it and name the file.'
         return _missing(row, kind, name, cause)
-    file = row.source.path or Path.cwd() / "table"
+    file = folder / "table" if folder else row.source.path or Path.cwd() / "table"
     folders = [file.resolve().parent, file.parent] if file.is_symlink() else [file.parent]
     folders += file.parents[1:2] if "/" in name else ()  # images/1.png, named in data/
     for path in dict.fromkeys(f / n for f in folders for n in (name, name.replace("\\", "/"))):
@@ -96,14 +96,14 @@ def read_images(row: Row, numbered: dict[int, str]) -> tuple[dict[int, Media], b
     return several, bool(several)
 
 
-def with_media(row: Row, value: Any) -> Any:
+def with_media(row: Row, value: Any, folder: Path | None = None) -> Any:
     """A value of `extras`, with each {"image": PATH} and {"audio": PATH} in it opened."""
     if isinstance(value, dict):
         if set(value) in ({"image"}, {"audio"}):
             ((kind, name),) = value.items()
-            return read_media(row, kind, name)
-        return {key: with_media(row, inner) for key, inner in value.items()}
-    return tuple(with_media(row, v) for v in value) if isinstance(value, list) else value
+            return read_media(row, kind, name, folder)
+        return {key: with_media(row, inner, folder) for key, inner in value.items()}
+    return tuple(with_media(row, v, folder) for v in value) if isinstance(value, list) else value
 
 
 def is_media(value: Any) -> bool:

@@ -44,9 +44,7 @@ def pose(
             said.append(published_shapes.SHUFFLED)
 
     closed = [draft for draft in drafts if draft.options]
-    cells = [
-        (d.row, [d.answer] if d.answer else key_parts(d.row, d.options), d.options) for d in closed
-    ]
+    cells = [(d.row, d.answer or key_parts(d.row, d.options), d.options) for d in closed]
     keys, found = read_keys(cells, spec.index_base, spec.keys)
     for draft, key in zip(closed, keys, strict=True):
         draft.answer = key

@@ -131,15 +131,16 @@ def _own_labels(row: Row) -> list[str]:
 
 
 def read_keys(
-    items: Sequence[tuple[Row, list[str], tuple[str, ...]]],
+    items: Sequence[tuple[Row, str | list[str], tuple[str, ...]]],
     index_base: int | None,
     meaning: str | None = None,
 ) -> tuple[list[str], int | None]:
     """Each key as letters, and the number from which the file counts its options, if it does."""
-    parts = [(row, part, options) for row, key, options in items for part in key]
+    listed = [(row, [key] if isinstance(key, str) else key, shown) for row, key, shown in items]
+    parts = [(row, part, options) for row, key, options in listed for part in key]
     letters, base = _read_parts(parts, index_base, meaning)
     found = iter(letters)
-    return ["+".join(sorted({*islice(found, len(key))})) for _, key, _ in items], base
+    return ["+".join(sorted({*islice(found, len(key))})) for _, key, _ in listed], base
 
 
 def _letters_or_texts(

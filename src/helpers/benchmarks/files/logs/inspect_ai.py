@@ -54,6 +54,10 @@ def read(path: Path) -> Log:
     return log
 
 
+def samples(path: Path) -> list[Sample]:
+    return read(path).samples
+
+
 def _rules_can_grade(log: Log) -> bool:
     """Not where the target is code, a rubric or nothing, as under most scorers of a task's own."""
     scorer = next(iter(log.scores)).rpartition("/")[2]

@@ -66,6 +66,10 @@ def read(path: Path) -> Log:
     return log
 
 
+def samples(path: Path) -> list[Sample]:
+    return read(path).samples
+
+
 def _metrics(entries: list[Entry]) -> list[str]:
     names = dict.fromkeys([*_MATCHING, *(m for entry in entries for m in entry.get("metrics", []))])
     return [name for name in names if any(name in entry for entry in entries)]
