@@ -17,6 +17,7 @@ from bench.measure import verdict
 from helpers.benchmarks import load_benchmark
 from helpers.records import Item, Reply
 from helpers.scoring import score_reply
+from helpers.scoring import verdict as verdicts
 from helpers.scoring.maths import compare, equivalent, notation, units
 from helpers.study import BenchmarkSpec
 from helpers.workspace import Workspace
@@ -30,15 +31,16 @@ _LETTERS = [StringExtractionConfig(strings=tuple("ABCDE")), *_VALUES]
 def ours(cases: Sequence[Case]) -> list[str]:
     for cached in (compare._same, compare._values, notation.normalise, units.split_unit):
         cached.cache_clear()
+    verdicts._extract_once.cache_clear()
     return [score_reply(item, reply).status for item, reply in cases]
 
 
 def math_verify(cases: Sequence[Case]) -> list[bool]:
-    verdicts = []
+    right = []
     for item, reply in cases:
         key = parse(item.answer, _LETTERS) if item.options else parse(f"${item.answer.strip('$')}$")
-        verdicts.append(verify(key, parse(reply.response, _LETTERS if item.options else _VALUES)))
-    return verdicts
+        right.append(verify(key, parse(reply.response, _LETTERS if item.options else _VALUES)))
+    return right
 
 
 def main() -> int:

@@ -8,8 +8,8 @@ import pytest
 
 from helpers.records import Item, Reply
 from helpers.scoring import find_answer, score_reply
-from helpers.scoring.maths import equivalent
 from helpers.scoring.matching import lenient_match
+from helpers.scoring.maths import equivalent
 
 CASES = [
     json.loads(line)
@@ -31,11 +31,16 @@ def read(text, kind="choice", options=(), **fields):
     return found and found.answer
 
 
-@pytest.mark.parametrize("case", CASES, ids=[case["fault"] for case in CASES])
-def test_faults_reported_against_other_graders(case):
+@pytest.mark.parametrize("case", CASES, ids=[case.get("fault", case["kind"]) for case in CASES])
+def test_case_files(case):
+    """The cases are model-written. One with no `answer` must be read as giving none."""
     options = tuple(case.get("options") or ())
-    item = Item("1", case["answer"], case["kind"], case.get("question", ""), options=options)
-    assert (score_reply(item, reply(case["response"])).status == "correct") == case["correct"]
+    item = Item("1", case["answer"] or "A", case["kind"], case.get("question", ""), options=options)
+    verdict = score_reply(item, reply(case["response"]))
+    if case["answer"] is None:
+        assert verdict.extracted == ""
+    else:
+        assert (verdict.status == "correct") == case["correct"]
 
 
 CHOICES = {

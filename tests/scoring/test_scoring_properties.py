@@ -98,6 +98,8 @@ def test_units_convert_exactly(millimetres):
                 " ",
                 "1,",
                 "no ",
+                "3",
+                "is 1 ",
                 "\n",
             ]
         ),
@@ -114,6 +116,18 @@ def test_algebra_that_runs_on_is_stopped_and_leaves_the_reply_unparsed(monkeypat
         patch.setattr(algebra, "SECONDS", 0.5)
         assert verdict(ITEMS[3], "\\boxed{\\binom{9^{99}}{9^{98}}}").status == "unparsed"
     assert equivalent("\\binom{5}{3}", "10")
+
+
+def test_a_reply_has_one_time_limit_however_many_options_it_is_compared_with(monkeypatch):
+    assert equivalent("\\binom{6}{2}", "15")
+    worker, stopped = algebra.ask_algebra.__self__, []
+    stop = worker._stop
+    monkeypatch.setattr(worker, "_stop", lambda: stopped.append(stop()))
+    monkeypatch.setattr(algebra, "SECONDS", 0.3)
+    options = tuple(f"\\binom{{{n}^{{99}}}}{{7^{{98}}}}" for n in range(7, 12))
+    item = Item("1", "A", "choice", options=options)
+    assert verdict(item, "\\boxed{\\binom{8^{97}}{8^{96}}}").status != "correct"
+    assert len(stopped) == 1
 
 
 @pytest.mark.parametrize(

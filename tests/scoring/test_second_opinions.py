@@ -7,8 +7,9 @@ import pytest
 from helpers.conditions.templates import Templates
 from helpers.models.calls import Completion
 from helpers.records import Item, Reply
-from helpers.scoring.grader import grade
-from helpers.scoring.judge import control_pairs, judge_scores, yes_or_no
+from helpers.scoring.grader import grade, grader_cost
+from helpers.scoring.judge import control_pairs, judge_scores, reasoning_of, yes_or_no
+from helpers.study import Study
 
 
 class Scripted:
@@ -105,3 +106,61 @@ def test_the_grader_sees_only_what_the_rules_did_not_accept():
     assert result["step"].tolist() == ["rules", "extracted", "rechecked", "rules", "rules", "rules"]
     assert len(ask.prompts) == 4
     assert not any("777" in prompt for prompt in ask.prompts[:2])
+
+
+def test_the_grader_reads_choices_and_phrases_and_rechecks_neither():
+    items = {
+        ("b", "1"): Item("1", "B", "choice", "Who lied?", options=("Ann", "Bo")),
+        ("b", "2"): Item("2", "no", "phrase", "Can a tortoise outrun a horse?"),
+        ("b", "3"): Item("3", "top secret", "phrase"),
+    }
+    said = [
+        ("1", "Ann has an alibi. The other one has none."),
+        ("1", "Answer: A"),
+        ("2", "Horses are far faster."),
+        ("3", "Surely some sort of top secret thing, given where the word sits"),
+        ("3", "Answer: high security"),
+    ]
+    ask = Scripted(
+        {"alibi": Completion("B"), "Horses": Completion("No."), "Surely": Completion("top secret")}
+    )
+    result = grade([Reply("b", id_, "m", text) for id_, text in said], items, ask, Templates())
+    assert result["graded"].tolist() == [1, 0, 1, 1, 0]
+    assert len(ask.prompts) == 3 and "B. Bo" in ask.prompts[0]
+
+
+def test_the_cost_of_a_grader_is_given_for_the_cheapest_model_with_a_price():
+    items = {("b", "1"): Item("1", "7", "math", "How many?")}
+    replies = [Reply("b", "1", "m", "word " * 700)] * 100 + [Reply("b", "1", "m", "")]
+    models = [
+        {
+            "name": name,
+            "model": name,
+            "base_url": "http://127.0.0.1:9",
+            "input_price": price,
+            "output_price": 0,
+        }
+        for name, price in [("dear", 100), ("cheap", 10)]
+    ]
+    sentence = grader_cost(replies, items, Templates(), Study(benchmarks=["mathv"], models=models))
+    tokens = int(re.search(r"about ([\d,]+) input", sentence)[1].replace(",", ""))
+    assert "the 100 unparsed replies" in sentence and 87_500 < tokens < 100_000
+    dollars = float(re.search(r"\$([\d.]+) with cheap", sentence)[1])
+    assert dollars == pytest.approx(tokens * 10 / 1e6, abs=0.01)
+
+
+def test_the_judge_sees_reasoning_only_when_asked_to():
+    items = {("b", "1"): Item("1", "top secret", "phrase")}
+    scores = pd.DataFrame({"benchmark": "b", "id": "1", "extracted": ["", "Up Top"]}, index=[4, 9])
+    reply = Reply(
+        "b", "1", "m", '<think>hm</think>{"answer": "Up Top", "reasoning": "It is high."}'
+    )
+    ask = Scripted({"": Completion("yes")})
+    judge_scores(scores, items, ask, Templates())
+    judge_scores(scores, items, ask, Templates(), pd.Series(["", reasoning_of(reply)], [4, 9]))
+    # Judgements are stored by their prompt, so this one must stay as it was released.
+    assert ask.prompts[0] == (
+        "Reference: top secret\nCandidate: up top\nDo the two name the same word or phrase, apart "
+        "from spelling, punctuation and small differences of wording? Reply with yes or no alone."
+    )
+    assert "reached: It is high.\n" in ask.prompts[1]

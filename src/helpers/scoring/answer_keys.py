@@ -4,10 +4,14 @@ import re
 from functools import lru_cache
 
 from helpers.records import LETTERS, Item, Reply
+from helpers.scoring.choice import ChoiceReader
 from helpers.scoring.extraction import extract
-from helpers.scoring.maths.units import MEASURE
+from helpers.scoring.maths import equivalent
+from helpers.scoring.maths.units import MEASURE, SCALE
+from helpers.scoring.question import Question
 from helpers.scoring.value import ValueReader
 
+PLACE = {letter: place for place, letter in enumerate(LETTERS)}
 _QUANTITY = re.compile(rf"-?[\d.,/ ]*\d ?{MEASURE}(?:\^?[23²³]|/[a-z]+| per [a-z]+| old)?\.?")
 _LABEL = re.compile(r"(?:^[ \t]*|(?<=\s)(?=\(?[A-Z]\)))\(?([A-Z])[.):]\s*", re.MULTILINE)
 _LETTER_KEY = re.compile(r"\(?[A-Z]\)?(?:[+/]\(?[A-Z]\)?)*\.?")
@@ -16,11 +20,12 @@ _WORKED = re.compile(r"####|\\boxed|\nA: ")
 
 def options_of(item: Item, reply: Reply) -> tuple[str, ...]:
     """As they were shown, be it only in the text of the question."""
-    return reply.options or item.options or _options_within(item.question)
+    return reply.options or item.options or _options_within(item.question, item.answer)
 
 
 @lru_cache(maxsize=1 << 14)
-def _options_within(question: str) -> tuple[str, ...]:
+def _options_within(question: str, key: str) -> tuple[str, ...]:
+    """They are options, and not the parts of a task, only if the key is one of them."""
     labels: list[re.Match[str]] = []
     for label in _LABEL.finditer(question) if re.search(r"B[.):]", question) else ():
         if label[1] == "A":
@@ -29,7 +34,8 @@ def _options_within(question: str) -> tuple[str, ...]:
             labels.append(label)
     ends = [*(label.start() for label in labels[1:]), len(question)]
     texts = (question[a.end() : b].partition("\n")[0] for a, b in zip(labels, ends, strict=False))
-    return tuple(text.strip(" ,;") for text in texts) if len(labels) > 1 else ()
+    options = tuple(text.strip(" ,;") for text in texts)
+    return options if options[1:] and (letters_in(key) or ChoiceReader(options).whole(key)) else ()
 
 
 def letters_in(key: str) -> str | None:
@@ -51,3 +57,29 @@ def final_value(key: str) -> str:
     """Of a key that is a worked solution."""
     found = _WORKED.search(key) and extract(key, ValueReader())
     return found.answer if found else key
+
+
+def is_keyed(shown: str, key: str, options: tuple[str, ...]) -> bool:
+    """Two options with the same text are the same answer."""
+    if PLACE.get(key, len(options)) < len(options):
+        return options[PLACE[key]] == shown
+    if letters := letters_in(key):
+        places = [PLACE.get(letter, len(options)) for letter in letters.split("/")]
+        return any(options[place] == shown for place in places if place < len(options))
+    keyed = ChoiceReader(options).whole(key)  # the key is an option's text
+    return keyed is not None and options[PLACE[keyed]] == shown
+
+
+def same_value(answer: str, key: str, question: str) -> bool | None:
+    """A bare key is in the unit that the question names: "2 hours" is right for 120 minutes."""
+    right = equivalent(answer, key)
+    if right is False and key[-1:].isdigit() and answer[-1:].isalpha():
+        unit = re.match(rf"(?:{MEASURE}|{SCALE})\b", Question(question).unit)
+        return bool(unit and equivalent(answer, f"{key} {unit[0]}"))
+    return right
+
+
+def same_label(answer: str, key: str) -> bool:
+    """ "B" and "(B) Paris" both answer "(B)", where the options are in no text that we have."""
+    label = len(key) < 5 and re.match(r"(?:[Oo]ption )?\(?([A-Z])(?:[).]|$)(?!.*\b[A-Z]\b)", answer)
+    return bool(label and label[1] == letters_in(key))

@@ -6,8 +6,9 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
+from helpers.scoring.markup import restore_commands
 from helpers.scoring.reading import Candidate
-from helpers.scoring.wording import pattern, restore_commands
+from helpers.scoring.wording import pattern
 
 LONGEST = 2000  # characters in an answer
 MOST = 100  # of each sort, counted from the end: a looping reply may hold thousands
@@ -41,11 +42,11 @@ def _tags(text: str) -> Iterator[Candidate]:
     for opening, following in zip(openings, [*openings[1:], None], strict=False):
         limit = following.start() if following else len(text)
         start, inside = opening.span()
+        opens_line = text[max(0, start - 40) : start].rstrip(" ")[-1:] in "\n:.>"
         if closing := _TAG_END.search(text, inside, limit):
             yield Candidate("tag", text[inside : closing.start()], start, closing.end(), start)
-        elif not following and "\n" not in text[inside:].strip():
-            if text[max(0, start - 40) : start].rstrip(" ")[-1:] in ("", "\n", ":", ".", ">"):
-                yield Candidate("tag", text[inside:], start, limit, start, closed=False)
+        elif not following and "\n" not in text[inside:].strip() and opens_line:
+            yield Candidate("tag", text[inside:], start, limit, start, closed=False)
 
 
 def _boxes(text: str) -> Iterator[Candidate]:

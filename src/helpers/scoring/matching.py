@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
-from helpers.scoring.wording import half_width
+from helpers.scoring.markup import half_width
 
 
 def alternatives(key: str) -> list[str]:

@@ -1,10 +1,14 @@
 """What the stages of reading hand to each other, and a text's lines and sentences."""
 
 import re
+from abc import ABC, abstractmethod
 from enum import Enum
+from itertools import pairwise
 from typing import NamedTuple
 
+from helpers.records import Kind
 from helpers.scoring.question import Question
+from helpers.scoring.wording import WORDS
 
 
 class Hedge(Enum):
@@ -41,34 +45,29 @@ class Found(NamedTuple):
     rule: str = ""
 
 
-class Reader:
+class Reader(ABC):
     """Knows what an answer of one kind looks like. The rules decide where to look for it."""
 
-    takes_any_words = False  # so "the answer is hidden" reads as an answer too
-    names_options = False  # so a statement that names one is seldom idle talk
-    shows_working = False  # so most of what the reply states is no answer
+    kind: Kind
 
     def __init__(self, question: str = "") -> None:
         self.question = Question(question)
 
+    @abstractmethod
     def whole(self, words: str) -> str | None:
         """The answer that `words` are, with none to spare."""
-        raise NotImplementedError
 
+    @abstractmethod
     def opening(self, words: str, *, firm: bool) -> Reading:
         """The answer with which `words` begin. `firm` says that they are known to hold one."""
-        raise NotImplementedError
 
+    @abstractmethod
     def stated(self, sentence: str, *, firm: bool) -> Reading:
         """The one answer that a sentence states."""
-        raise NotImplementedError
 
     def enclosed(self, words: str) -> Reading:
-        """The answer in a tag or a JSON field."""
+        """The answer in a tag, a box or a JSON field."""
         return self.opening(words, firm=True)
-
-    def boxed(self, words: str) -> Reading:
-        return self.enclosed(words)
 
     def label_of(self, line: str) -> str | None:
         """The option that a line is about, by the label with which it opens."""
@@ -76,10 +75,6 @@ class Reader:
 
 
 _DECORATION = re.compile(r"```\w*|[-*_=$]+|\\[\[\]]|</\w+>")
-_SENTENCE_END = re.compile(
-    r"[.!?。！？](?:(?<=[。！？])(?=.)|(?<!\b[A-J]\.)(?<!\b[DM]r\.)(?<!\bMrs\.)(?<!\b(?:St|Ms)\.)"
-    r"[\"”*]{0,3}\s+(?=[*\"]{0,2}[A-ZА-Я])|\s+(?=(?:So|Thus|Hence|Therefore)\b))"
-)
 
 
 def lines(text: str, start: int = 0) -> list[Piece]:
@@ -94,12 +89,13 @@ def lines(text: str, start: int = 0) -> list[Piece]:
 
 
 def sentences(line: Piece) -> list[Piece]:
-    text, offset = line.text, line.span[0]
-    if len(starts := [0, *(end.end() for end in _SENTENCE_END.finditer(text))]) == 1:
-        return [line]
-    said = (text[a:b].rstrip() for a, b in zip(starts, [*starts[1:], len(text)], strict=True))
-    return [Piece(s, (offset + a, offset + a + len(s))) for a, s in zip(starts, said, strict=True)]
+    (text, (at, _)) = line
+    cuts = [0, *(end.end() for end in WORDS.sentence_end.finditer(text)), len(text)]
+    said = ((at + start, text[start:end].rstrip()) for start, end in pairwise(cuts))
+    return (
+        [Piece(words, (start, start + len(words))) for start, words in said] if cuts[2:] else [line]
+    )
 
 
 def first_sentence(text: str) -> str:
-    return text[: end.end()].rstrip() if (end := _SENTENCE_END.search(text)) else text
+    return text[: end.end()].rstrip() if (end := WORDS.sentence_end.search(text)) else text

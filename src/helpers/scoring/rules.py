@@ -9,24 +9,9 @@ from typing import NamedTuple
 from helpers.scoring.question import stems
 from helpers.scoring.reading import HEDGE, Piece, Reader, Reading, lines, sentences
 from helpers.scoring.stance import stance
-from helpers.scoring.wording import DECLINES, DOUBTFUL, NEGATES, SO, YES_OR_NO, pattern
+from helpers.scoring.wording import WORDS
 
-LIST_ITEM = re.compile(r"(?:\d+[.)]|\**Step \d+[:.*]+) +(?=\S)")
 _BULLET = re.compile(r"[-•*] |\d+[.)] ")
-_CONCLUDES = pattern(
-    rf"\W*(?:{SO}|in (?:conclusion|summary|short|total|all)|overall|altogether|finally|th(?:at|is) "
-    r"(?:leaves|means|gives)|(?:\w+ )?(?:final|correct|conclusion|result|outcome|verdict|decision"
-    r"|prediction|(?:selected|chosen) \w+)\** ?(?::|$)|[→⇒∴]|[-=]>|donc|daher|por lo tanto|portanto|итак)[,，*: ]*"
-)
-_CHECKS = pattern(
-    r"\W*(?:note|please note|(?:to |let['’]s |double.)?(?:check|verif)|confidence)|\([a-z]{2,} .*\)\.?$"
-)
-_SAYS_YES_OR_NO = pattern(
-    rf"(?:^\W*(?:\d+[.)] |[\w ]{{1,20}}:\W+)?(?:(?:{SO}|in \w+|overall|well),? )?|[,:] (?=\W*\w+\W*$))"
-    + YES_OR_NO
-)
-_LABELLED = re.compile(r"\W*(\w+(?: \w+){0,2})\**:[* ]*")
-_ON_TOPIC = pattern(r"\W*(?:it|there|th(?:is|at)|i|we)\b|.*\b(?:answer|option|correct)")
 _ENDS = 30  # lines that are looked at, at either end of a long reply
 Answer = tuple[Reading, Piece] | None
 
@@ -36,63 +21,53 @@ class Prose:
 
     def __init__(self, text: str, lower: str, start: int, reader: Reader, *, cued: bool) -> None:
         self.lower, self.reader, self.cued = lower, reader, cued
-        found = lines(text, start)
-        found[_ENDS:-_ENDS] = []
-        self.lines = [line for line in found if len(line.text) <= 4000]
-        self._stated: dict[tuple[Piece, bool], Reading] = {}
-
-    @cached_property
-    def labels(self) -> list[str | None]:
-        return [self.reader.label_of(line.text) for line in self.lines]
+        self.kind, self.question = reader.kind, reader.question
+        self.lines = [line for line in lines(text, start) if len(line.text) <= 4000]
+        self.lines[_ENDS:-_ENDS] = []
+        self.labels = [reader.label_of(line.text) for line in self.lines]
+        self.lists_options = len(set(self.labels) - {None}) > 1
 
     @cached_property
     def sentences(self) -> list[Piece]:
         """Without the lines that go through the options, and without checks and notes."""
-        said = [
+        return [
             sentence
             for line, label in zip(self.lines, self.labels, strict=True)
-            if not label and (self.reader.shows_working or not _BULLET.match(line.text))
-            for sentence in takewhile(lambda s: not _CHECKS.match(s.text), sentences(line))
+            if not label and (self.kind != "choice" or not _BULLET.match(line.text))
+            for sentence in takewhile(lambda s: not WORDS.digression.match(s.text), sentences(line))
+            if not re.fullmatch(r"\W*(?:\d+\.|\w+:\**)", sentence.text)
         ]
-        return [s for s in said if not re.fullmatch(r"\W*(?:\d+\.|\w+:\**)", s.text)]
 
     def concludes(self, sentence: Piece) -> bool:
         """By its opening, by a heading above it, or by a label that is a word of the question."""
-        above = (
-            self.lower[max(0, sentence.span[0] - 40) : sentence.span[0]].strip().rpartition("\n")[2]
-        )
-        if _CONCLUDES.match(sentence.text) or _CONCLUDES.fullmatch(above):
-            return True
-        label = not self.reader.shows_working and _LABELLED.match(sentence.text)
-        return bool(label and stems(label[1]) & self.reader.question.words)
+        above = self.lower[max(0, sentence.span[0] - 40) : sentence.span[0]].strip().split("\n")[-1]
+        label = self.kind != "math" and re.match(r"\W*\w+(?: \w+){0,2}\**:", sentence.text)
+        is_marked = WORDS.concludes.match(sentence.text) or WORDS.concludes.fullmatch(above)
+        return bool(is_marked or (label and stems(label[0]) & stems(self.question.text)))
 
     def stated(self, sentence: Piece, *, firm: bool = False) -> Reading:
-        if (sentence, firm) not in self._stated:
-            lead_in = _CONCLUDES.match(sentence.text) or LIST_ITEM.match(sentence.text)
-            words = sentence.text[lead_in.end() if lead_in else 0 :]
-            reading = None if words.endswith(("?", "？")) else self.reader.stated(words, firm=firm)
-            if reading:
-                view = stance(
-                    self.lower, sentence.span[1] - 1, sentence.span[0], self.reader.question
-                )
-                if view == "disowned" or (view == "supposed" and not self.reader.shows_working):
-                    reading = None
-            self._stated[sentence, firm] = reading
-        return self._stated[sentence, firm]
+        lead_in = WORDS.concludes.match(sentence.text) or WORDS.list_item.match(sentence.text)
+        words, (start, end) = sentence.text[lead_in.end() if lead_in else 0 :], sentence.span
+        breaks_off = WORDS.unfinished.search(words[-6:])  # then only an option's label is safe
+        if words.endswith(("?", "？")) or (breaks_off and self.kind != "choice"):
+            return None
+        if not (reading := self.reader.stated(words, firm=firm and not breaks_off)):
+            return None
+        view = stance(self.lower, end - 1, start, self.question)
+        # In a word problem, "if" mostly repeats the question's own terms.
+        return reading if view == "asserted" or (view, self.kind) == ("supposed", "math") else None
 
 
 def _bare(reply: Prose) -> Answer:
-    line = reply.lines[0]
-    return (reply.reader.whole(line.text), line) if len(reply.lines) == 1 else None
+    return None if reply.lines[1:] else (reply.reader.whole(reply.lines[0].text), reply.lines[0])
 
 
 def _yes_or_no(reply: Prose) -> Answer:
-    question = reply.reader.question
-    if not re.search("yes|no|true|false", reply.lower) or not question.takes_yes_or_no(reply.lower):
+    if not reply.question.takes_yes_or_no(reply.lower):
         return None
-    among = reply.lines if question.yes_or_no else reply.lines[:1]
+    among = reply.lines if reply.question.yes_or_no else reply.lines[:1]
     every = [sentence for line in among for sentence in sentences(line)]
-    said = [(found[1], s) for s in every if (found := _SAYS_YES_OR_NO.search(s.text))]
+    said = [(word, s) for s in every for word in WORDS.says_yes_or_no.findall(s.text)]
     if not said or not (answer := reply.reader.enclosed(said[-1][0])):
         return None
     stands = len({word.lower() for word, _ in said}) == 1 or said[-1][1] in every[-2:]
@@ -100,98 +75,98 @@ def _yes_or_no(reply: Prose) -> Answer:
 
 
 def _own_line(reply: Prose) -> Answer:
-    goes_through_options = len(set(reply.labels) - {None}) > 1
-    if goes_through_options and all(len(line.text) <= 4 for line in reply.lines[-2:]):
+    if reply.lists_options and all(len(line.text) <= 4 for line in reply.lines[-2:]):
         return HEDGE, reply.lines[-1]
-    ends = [-1, 0]
-    if reply.reader.takes_any_words:  # a line that is no sentence comes first
+    is_phrase, ends = reply.kind == "phrase", [-1, 0]
+    if is_phrase:  # any short line would do, so one that is no sentence comes first
         ends.sort(key=lambda at: reply.lines[at].text[-1] in ".!。")
     for at in ends:
-        line = reply.lines[at]
-        is_step = reply.reader.shows_working and re.search("[=≈]|^[-•*] ", line.text)
-        is_step = is_step or (LIST_ITEM.match(line.text) and not reply.labels[at])
-        if is_step or (goes_through_options and reply.labels[at] and line.text.strip("*$ ")[4:]):
-            continue
-        if reply.reader.takes_any_words and line.text[-1] in ".!" and DECLINES.search(reply.lower):
-            continue
-        for piece in [line] if reply.reader.takes_any_words else {line: 0, sentences(line)[at]: 0}:
+        line, label = reply.lines[at], reply.labels[at]
+        is_step = not label and WORDS.list_item.match(line.text)
+        is_step = is_step or (reply.kind == "math" and re.search("[=≈]|^[-•*] ", line.text))
+        is_listed = label and reply.lists_options and len(line.text.strip("*$ ")) > 4
+        is_excuse = is_phrase and line.text[-1] in ".!" and WORDS.declines.search(reply.lower)
+        pieces = [line] if is_phrase else dict.fromkeys([line, sentences(line)[at]])
+        for piece in () if is_step or is_listed or is_excuse else pieces:
             if answer := reply.reader.whole(piece.text):
                 return answer, piece
     return None
-
-
-def _conclusion(reply: Prose) -> Answer:
-    if not (said := reply.sentences):
-        return None
-    closing, asked = said[-1], reply.reader.question.words
-    is_equation = reply.reader.shows_working and "=" in closing.text
-    is_alone = len(said) == len(reply.lines) == 1
-    if not (is_alone or is_equation or reply.concludes(closing)):
-        return None
-    if DECLINES.search(closing.text):
-        return HEDGE, closing
-    # "The cooper was away all night" names an option, but is about something else.
-    is_firm = (
-        not is_alone or reply.cued or reply.concludes(closing) or _ON_TOPIC.match(closing.text)
-    )
-    reading = reply.stated(closing, firm=bool(is_firm or not asked or asked & stems(closing.text)))
-    return HEDGE if not reading and "none of" in closing.text.lower() else reading, closing
 
 
 def _set_off(reply: Prose) -> Answer:
     found, before = [], ""
     for line, label in zip(reply.lines, reply.labels, strict=True):
         is_bold = line.text.startswith("**") and line.text.rstrip(".").endswith("**")
-        is_introduced = label and before.endswith(":") and not NEGATES.search(before)
         if (label or is_bold) and not _BULLET.match(line.text):
-            stands = (is_bold or is_introduced) and not DOUBTFUL.search(before)
+            stands = is_bold or (before.endswith(":") and not WORDS.negates.search(before))
+            stands = stands and not WORDS.doubtful.search(before)
             if (answer := reply.reader.whole(line.text)) or label:
                 found.append((answer if stands else None, line))
         before = line.text
-    is_heading = reply.reader.takes_any_words and found and found[0][1] not in reply.lines[-2:]
+    is_heading = reply.kind == "phrase" and found and found[0][1] not in reply.lines[-2:]
     return found[0] if len(found) == 1 and not is_heading else None
+
+
+def _conclusion(reply: Prose) -> Answer:
+    for closing in reply.sentences[-1:]:
+        is_firm = reply.concludes(closing) or (reply.kind == "math" and "=" in closing.text)
+        if not (is_firm or len(reply.sentences) == len(reply.lines) == 1):
+            break
+        # Alone, "The cooper was away all night" names an option, but is about something else.
+        is_asked = not stems(reply.question.ask) or reply.question.fit(closing.text) >= 0.4
+        is_firm = is_firm or reply.cued or is_asked
+        reading = reply.stated(closing, firm=is_firm or bool(WORDS.on_topic.match(closing.text)))
+        declines = WORDS.declines.search(closing.text) or (
+            not reading and "none of" in closing.text.lower()
+        )
+        return HEDGE if declines else reading, closing
+    return None
 
 
 def _opening_sentence(reply: Prose) -> Answer:
     if not reply.sentences or not (reading := reply.stated(first := reply.sentences[0])):
         return None
-    last, fit = reply.sentences[-1], reply.reader.question.fit
+    last, fit = reply.sentences[-1], reply.question.fit
     is_contested = reply.stated(last) not in (None, reading)
-    if not reply.reader.shows_working:
+    if reply.kind == "choice":
         return HEDGE if is_contested else reading, first
-    stands = reply.cued or (fit(first.text) >= 0.5 and "=" not in first.text)
-    lead = fit(first.text) - fit(last.text)
-    return (reading, first) if stands and (not is_contested or lead + reply.cued / 99 > 0) else None
+    if reply.cued and not WORDS.list_item.match(reply.lines[0].text):
+        return None if is_contested and fit(first.text) < fit(last.text) else (reading, first)
+    restates = reply.kind == "phrase" or (fit(first.text) >= 0.5 and "=" not in first.text)
+    is_better = not is_contested or fit(first.text) > fit(last.text)
+    return (reading, first) if restates and is_better else None
 
 
 def _closing_sentence(reply: Prose) -> Answer:
     """Remarks after it are passed over, unless the reply breaks off in one."""
-    for back, sentence in enumerate(reversed(reply.sentences[-4:])):
+    is_last = True  # of those that could hold an answer
+    for sentence in reply.sentences[:-5:-1]:
+        if WORDS.declines.search(sentence.text):
+            return (HEDGE, sentence) if sentence == reply.sentences[-1] else None
         concludes = reply.concludes(sentence)
-        if DECLINES.search(sentence.text):
-            return HEDGE, sentence
-        if reply.reader.shows_working or concludes or (reply.reader.takes_any_words and not back):
-            has_rival = any(re.search(r"\d", s.text) for s in reply.sentences[::-1][:back])
-            if (concludes or not has_rival) and (reading := reply.stated(sentence, firm=concludes)):
-                return reading, sentence
-        if not back and sentence.text.rstrip('*"”)')[-1:] not in ".!。":
+        is_likely = concludes or (is_last and reply.kind != "choice")
+        if is_likely and (reading := reply.stated(sentence, firm=concludes)):
+            return reading, sentence
+        breaks_off = reply.sentences[-1].text.rstrip('*"”)$')[-1:] not in ".!。"
+        if breaks_off or concludes or WORDS.negates.search(sentence.text):
             break
+        is_last = is_last and reply.kind == "math" and not re.search(r"\d", sentence.text)
     return None
 
 
 def _only_statement(reply: Prose) -> Answer:
-    if not reply.reader.names_options:
-        return None
-    said = {reading: s for s in reply.sentences[-2 * _ENDS :] if (reading := reply.stated(s))}
-    return next(iter(said.items())) if len(said) == 1 else None
+    among = reply.sentences[-2 * _ENDS :] if reply.kind == "choice" else []
+    said = {reading: sentence for sentence in among if (reading := reply.stated(sentence))}
+    return said.popitem() if len(said) == 1 else None
 
 
 def _first_words(reply: Prose) -> Answer:
-    line, reader = reply.lines[0], reply.reader
-    is_only_label = reply.labels[0] and len(set(reply.labels) - {None}) == 1
-    is_lone = len(reply.lines) == 1 and (not reader.names_options or len(reply.sentences) == 1)
-    if is_only_label or is_lone:
-        return reader.opening(line.text, firm=reader.takes_any_words), line
+    line, is_choice = reply.lines[0], reply.kind == "choice"
+    is_alone = len(reply.lines) == 1 and (not is_choice or len(reply.sentences) == 1)
+    is_labelled = reply.labels[0] and not reply.lists_options
+    is_own = stance(reply.lower, line.span[1] - 1, line.span[0], reply.question) != "disowned"
+    if (is_alone and is_own) or (is_labelled and not WORDS.declines.search(line.text)):
+        return reply.reader.opening(line.text, firm=not is_choice), line
     return None
 
 
@@ -199,7 +174,7 @@ class Rule(NamedTuple):
     name: str
     explicit: bool  # the `strict` scorer takes these only
     description: str
-    read: Callable[[Prose], Answer] | None = None  # None: its mark is in cues.py or enclosed.py
+    read: Callable[[Prose], Answer] | None = None  # None: cues.py finds its mark
 
 
 RULES = (
@@ -207,7 +182,7 @@ RULES = (
     Rule("json", True, "The `answer` field of a JSON object, even a broken one"),
     Rule("box", True, r"`\boxed{12}`"),
     Rule("answer_line", True, "`Answer: B`, `#### 12`, `答案：B`, `Réponse : 12`, or a heading"),
-    Rule("short_label", True, "`A:`, `Ans:`, `Choice:` or `Solution:`, then nothing but an answer"),
+    Rule("short_label", True, "`A:`, `Ans:`, `Choice:` or `Solution:`, then the answer"),
     Rule("answer_sentence", True, "`The answer is B`, `I choose B`, `Die Antwort ist B`, `故选B`"),
     Rule("correction", True, "`Wait, it is C`, `I meant C`, or what follows `Oops`"),
     Rule("endorsement", False, "`B is correct`, if nothing else is endorsed"),
@@ -217,12 +192,7 @@ RULES = (
     Rule("set_off", False, "One answer has a line to itself, in bold or after a colon", _set_off),
     Rule("conclusion", False, "A closing `So ...` or equation, or the only sentence", _conclusion),
     Rule("opening_sentence", False, "The first sentence answers the question", _opening_sentence),
-    Rule(
-        "closing_sentence",
-        False,
-        "The last sentence with an answer, if near the end",
-        _closing_sentence,
-    ),
+    Rule("closing_sentence", False, "The last sentence before any remarks", _closing_sentence),
     Rule("only_statement", False, "All sentences that state an option agree", _only_statement),
     Rule("first_words", False, "The reply opens with an answer and runs on", _first_words),
 )

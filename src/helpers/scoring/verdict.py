@@ -1,35 +1,36 @@
 """One reply's verdict."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
 from helpers.records import LETTERS, Item, Reply
-from helpers.scoring.answer_keys import final_value, is_value, letters_in, options_of
+from helpers.scoring import answer_keys as keys
+from helpers.scoring.answer_keys import options_of as options_of
 from helpers.scoring.choice import ChoiceReader
 from helpers.scoring.cues import candidates
 from helpers.scoring.extraction import extract
 from helpers.scoring.matching import alternatives, lenient_match, naive_match, same_phrase
-from helpers.scoring.maths import equivalent
 from helpers.scoring.maths.algebra import ONE_REPLY
-from helpers.scoring.maths.units import MEASURE, SCALE
 from helpers.scoring.phrase import PhraseReader
-from helpers.scoring.question import Question
 from helpers.scoring.reading import Found, Reader
 from helpers.scoring.rules import EXPLICIT
+from helpers.scoring.several_choices import SeveralChoicesReader
 from helpers.scoring.thinking import visible_part
 from helpers.scoring.value import ValueReader
-from helpers.scoring.wording import DECLINES
+from helpers.scoring.wording import WORDS
 
 Status = Literal["correct", "wrong", "unparsed", "truncated", "refused", "error"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 
 _SHORT = 200
 _LETTER_ALONE = re.compile(r"\**(?:[A-Z]|\([A-Z]\))\**\.?")
-_PLACE = {letter: place for place, letter in enumerate(LETTERS)}
+_ANY_OPTIONS = ChoiceReader(tuple(f"\0{letter}" for letter in LETTERS))
+_SENTENCES = ("conclusion", "opening_sentence", "closing_sentence")
 _CUT = {"length", "max_tokens", "max_output_tokens", "model_length"}
-_extract_once = lru_cache(maxsize=1 << 15)(extract)
 _REFUSED = {"refusal", "content_filter", "safety"}
+_extract_once = lru_cache(maxsize=1 << 15)(extract)
 
 
 class Verdict(NamedTuple):
@@ -45,8 +46,10 @@ class Verdict(NamedTuple):
 def score_reply(item: Item, reply: Reply) -> Verdict:
     if reply.error:
         return Verdict("error")
-    if found := _remembered(item, reply):
-        return compare(item, reply, found)
+    if (options := reply.options or item.options) and len(reply.response) < _SHORT:
+        found = _lone_letter(reply.response, reply.finish_reason)
+        if found and keys.PLACE[found.answer] < len(options):
+            return compare(item, reply, found)
     with ONE_REPLY:
         if found := find_answer(item, reply):
             return compare(item, reply, found)
@@ -54,21 +57,21 @@ def score_reply(item: Item, reply: Reply) -> Verdict:
     text, still_thinking = visible_part(reply.response)
     if finish in _CUT or still_thinking:
         return Verdict("truncated")
-    return Verdict("refused" if finish in _REFUSED or DECLINES.search(text[-2000:]) else "unparsed")
+    declines = finish in _REFUSED or WORDS.declines.search(text[-2000:])
+    return Verdict("refused" if declines else "unparsed")
 
 
 def find_answer(item: Item, reply: Reply) -> Found | None:
-    """The first step: what was answered. The key says what kind of answer is wanted, never which."""
+    """The first step: what was answered. A key may say what kind of answer, but never which."""
     text, was_cut = visible_part(reply.response).text, reply.finish_reason.lower() in _CUT
-    question = item.question or item.transcript
     read = _extract_once if len(text) < _SHORT else extract
+    question, numbered = item.question or item.transcript, reply.numbered or item.numbered
     if options := options_of(item, reply):
-        several = "+" in item.answer or bool(item.extras.get("several"))
-        reader = _choices(options, question, reply.numbered or item.numbered, several)
-        found = read(text, reader, was_cut=was_cut)
-        if found or reply.options or item.options:
-            return found
-    return read(text, _open_reader(is_value(item), question), was_cut=was_cut)
+        several = "+" in item.answer or item.extras.get("several")
+        kind = SeveralChoicesReader if several else ChoiceReader
+        return read(text, _reader(kind, options, question, numbered=numbered), was_cut=was_cut)
+    reader = _reader(ValueReader if keys.is_value(item) else PhraseReader, question)
+    return read(text, reader, was_cut=was_cut)
 
 
 def compare(item: Item, reply: Reply, found: Found) -> Verdict:
@@ -77,22 +80,28 @@ def compare(item: Item, reply: Reply, found: Found) -> Verdict:
     options = options_of(item, reply)
     right: bool | None
     lenient, is_exact = False, True
-    if _PLACE.get(answer, len(options)) < len(options):
-        shown = options[_PLACE[answer]]
-        right = answer == key or _is_keyed(shown, key, options)
+    if keys.PLACE.get(answer, len(options)) < len(options):
+        shown = options[keys.PLACE[answer]]
+        right = answer == key or keys.is_keyed(shown, key, options)
         if options == item.options:
             chosen = answer
         elif shown in item.options:
             chosen = LETTERS[item.options.index(shown)]
-    elif options and (letters := letters_in(key)):  # several options, or a value that none has
-        right = answer in letters.split("/")
-    elif is_value(item):
-        keys = (final_value(key), *item.extras.get("other_keys", ()))
-        verdicts = [_same_value(answer, one, item.question) for one in keys]
+    elif options:  # several of them, or a value that none has
+        right = answer in (keys.letters_in(key) or "").split("/")
+    elif keys.is_value(item):
+        values = (keys.final_value(key), *item.extras.get("other_keys", ()))
+        verdicts = [keys.same_value(answer, one, item.question) for one in values]
         right = any(verdicts) or verdicts[0]
     else:
         forms = [*alternatives(key), *item.extras.get("other_keys", ())]
-        right = any(same_phrase(answer, form) for form in forms) or _same_label(answer, key)
+        # In "It is a zebra" the article may be the sentence's own.
+        given = {
+            answer,
+            re.sub("^(?:an?|the) ", "", answer) if found.rule in _SENTENCES else answer,
+        }
+        right = any(same_phrase(said, form) for said in given for form in forms)
+        right = right or keys.same_label(answer, key)
         lenient = right or any(lenient_match(answer, k) for k in accepted(item))
         # After a cue, a full stop ends the reply's own sentence and is no part of the answer.
         said = reply.response[slice(*found.span)] if found.rule == "bare" else answer
@@ -112,63 +121,23 @@ def is_right(item: Item, reply: Reply) -> bool:
     return score_reply(item, reply).status == "correct"
 
 
-def _is_keyed(shown: str, key: str, options: tuple[str, ...]) -> bool:
-    """Two options with the same text are the same answer."""
-    if _PLACE.get(key, len(options)) < len(options):
-        return options[_PLACE[key]] == shown
-    if letters := letters_in(key):
-        places = [_PLACE.get(letter, len(options)) for letter in letters.split("/")]
-        return any(options[place] == shown for place in places if place < len(options))
-    keyed = ChoiceReader(options).whole(key)  # the key is an option's text
-    return options[_PLACE[keyed]] == shown if keyed else bool(equivalent(shown, key))
-
-
-def _same_value(answer: str, key: str, question: str) -> bool | None:
-    """A bare key is in the unit that the question names: "2 hours" is right for 120 minutes."""
-    right = equivalent(answer, key)
-    if right is False and key[-1:].isdigit() and answer[-1:].isalpha():
-        unit = re.match(rf"(?:{MEASURE}|{SCALE})\b", Question(question).unit)
-        return bool(unit) and equivalent(answer, f"{key} {re.sub('(?<=[nd])s$', '', unit[0])}")
-    return right
-
-
-def _same_label(answer: str, key: str) -> bool:
-    """ "B" and "(B) Paris" both answer "(B)", where the options are in no text that we have."""
-    label = len(key) < 5 and re.match(r"(?:[Oo]ption )?\(?([A-Z])(?:[).]|$)(?!.*\b[A-Z]\b)", answer)
-    return bool(label and label[1] == letters_in(key))
-
-
-def _remembered(item: Item, reply: Reply) -> Found | None:
-    """Short replies to a choice are mostly a lone letter and repeat a great deal."""
-    options = reply.options or item.options
-    if not options or len(reply.response) >= _SHORT:
-        return None
-    found = _lone_letter(reply.response, reply.finish_reason)
-    return found if found and _PLACE[found.answer] < len(options) else None
-
-
 @lru_cache(maxsize=1 << 16)
 def _lone_letter(response: str, finish_reason: str) -> Found | None:
-    """A reply whose only candidate is a closing letter reads the same whatever the item says."""
+    """A reply whose only candidate is a closing letter reads the same whatever the item says.
+
+    Short replies are mostly of this kind and repeat a great deal, so each is read once.
+    """
     text = visible_part(response).text.rstrip()
     if not text.rstrip("*).")[-1:].isupper():
         return None
-    made = [
-        candidate.text.strip() for candidate in candidates(text, text.replace("İ", "I").lower())
-    ]
-    said = made[0] if made else text.strip()
-    if made[1:] or not _LETTER_ALONE.fullmatch(said) or not text.endswith(said):
+    said = [candidate.text for candidate in candidates(text)] or [text]
+    if len(said) != 1 or not _LETTER_ALONE.fullmatch(said[0].strip()) or not text.endswith(said[0]):
         return None
-    blank = _choices(tuple(f"\0{letter}" for letter in LETTERS), "", False, False)
-    found = extract(text, blank, was_cut=finish_reason.lower() in _CUT)
-    return found if found and found.span[1] >= len(text) else None
+    found = extract(text, _ANY_OPTIONS, was_cut=finish_reason.lower() in _CUT)
+    is_last = found and found.span[1] >= len(text) and not WORDS.next_question.search(text)
+    return found if is_last else None
 
 
 @lru_cache(maxsize=1 << 14)
-def _choices(options: tuple[str, ...], question: str, numbered: bool, several: bool) -> Reader:
-    return ChoiceReader(options, question, numbered=numbered, several=several)
-
-
-@lru_cache(maxsize=1 << 14)
-def _open_reader(wants_value: bool, question: str) -> Reader:
-    return ValueReader(question) if wants_value else PhraseReader(question)
+def _reader(kind: Callable[..., Reader], *arguments: object, **settings: bool) -> Reader:
+    return kind(*arguments, **settings)

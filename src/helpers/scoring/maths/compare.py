@@ -53,6 +53,8 @@ def _same(answer: str, key: str) -> bool:
         return False
     if _squeezed(answer) == _squeezed(key):
         return True
+    if re.fullmatch(r"-?\d+,\d\d?", answer) and _DECIMAL.fullmatch(key):  # a decimal comma
+        answer = answer.replace(",", ".")
     if _RELATION.search(answer) or _RELATION.search(key):
         is_plain = [not _RELATION.search(side) and "," not in side for side in (answer, key)]
         return not any(is_plain) and bool(ask_algebra("same", answer, key))
@@ -75,7 +77,9 @@ def _same(answer: str, key: str) -> bool:
 def _squeezed(text: str) -> str:
     if not re.search(r"[\d\\=+^]", text):  # words, or a letter in brackets
         return " ".join(text.strip("()").casefold().split())
-    return re.sub(r"(?<!\d) | (?!\d)", "", text)
+    return re.sub(
+        r"(?<!\d) | (?!\d)", "", text.casefold() if re.search("[a-z]{3} ", text) else text
+    )
 
 
 def _split(text: str) -> list[str]:

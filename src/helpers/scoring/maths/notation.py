@@ -4,8 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from helpers.scoring.markup import half_width, restore_commands
 from helpers.scoring.maths.number_words import in_digits
-from helpers.scoring.wording import half_width, restore_commands
 
 _SIGNS = str.maketrans(
     {
@@ -38,6 +38,7 @@ _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (r"\\?\$|\\[()\[\]]|\\(?:left|right|[bB]igg?[lr]?)(?![a-z])\.?|\\displaystyle", ""),
+        (r"[^\0-~](?<=\d)", lambda digit: str(int(digit[0]))),  # those of other scripts
         (r"\\textdollar|[€£¥]", ""),
         (r"(?<=\d)(?:\{,\}|,\\!|\\,)\s?(?=\d{3})", ""),
         (r"(?<!\\)\\[ ,;:!]|\\q?quad", " "),
@@ -63,8 +64,8 @@ _REWRITES = [
         (r"(?<![_^\d])\d+(?= ?\([-\d\\])|\)(?= ?\d)|\d\)(?= ?(?:\(|\\frac))", r"\g<0>*"),
         (r"[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda raised: f"^{{{raised[0].translate(_RAISED)}}}"),
         (r"[¼-¾⅐-⅞]", _as_fraction),
-        (rf"(?<=\d) {{0,3}}({'|'.join(_SCALES)})(?![a-z])", lambda scale: f"*{_SCALES[scale[1]]}"),
-        (r"(?<=\d) ?x ?(?=10\^)", "*"),
+        (rf"(?<=\d) {{0,3}}({'|'.join(_SCALES)})s?(?![a-z])", lambda word: f"*{_SCALES[word[1]]}"),
+        (r"(?<=\d) ?x ?(?=10\^)|(?<=[\d)]) [xX] (?=[\d(])|(?<=\d)x(?=\d)", "*"),
         (r"^(?:negative|minus) ", "-"),
         (r"\s+", " "),
     ]

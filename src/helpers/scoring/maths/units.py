@@ -9,11 +9,11 @@ _SYMBOLS = "mm|cm|dm|km|mg|kg|ml|mL|cl|dl|ft|in|yd|mi|lb|oz|hr|ms|ha|Hz|Pa|kJ|kW
 _LETTERS = "mgshlLNJWVK"  # a unit only after a plain number: elsewhere these are variables
 SCALE = "(?:dozen|hundred|thousand|million|billion)s?"
 MEASURE = (  # the units that a sentence or a key is expected to name
-    r"(?:(?:square|cubic|sq\.?) ?)?(?:(?:(?:kilo|centi|milli|deci)?(?:met(?:er|re)|lit(?:er|re)|gram"
-    r"|second|watt|joule)|mile|yard|acre|hectare|pound|ounce|ton|tonne|gallon|quart|pint|cup|minute"
-    r"|hour|day|week|month|year|dollar|cent|euro|degree|radian|newton|volt|amp|ohm|calorie|unit|lb|hr"
-    r"|min|sec)s?|inch(?:es)?|f(?:oo|ee)t|per ?cent|mph|kph|[mcdk]m|[mk]g|m[lL]|ft|yd|oz|k?Hz|k?Pa"
-    r"|k[JWN]|[mgshLNJWVK])"
+    r"(?:(?:square|cubic|sq\.?) ?)?(?:(?:(?:kilo|centi|milli|deci)?(?:met(?:er|re)|lit(?:er|re)"
+    r"|gram|second|watt|joule)|mile|yard|acre|hectare|pound|ounce|ton|tonne|gallon|quart|pint|cup"
+    r"|minute|hour|day|week|month|year|dollar|cent|euro|degree|radian|newton|volt|amp|ohm|calorie"
+    r"|unit|lb|hr|min|sec)s?|inch(?:es)?|f(?:oo|ee)t|per ?cent|mph|kph|[mcdk]m|[mk]g|m[lL]|ft|yd"
+    r"|oz|k?Hz|k?Pa|k[JWN]|[mgshLNJWVK])"
 )
 _CHINESE = {
     "平方": "square ", "立方": "cubic ", "毫米": "mm", "厘米": "cm", "分米": "dm", "千米": "km",
@@ -32,8 +32,8 @@ _ALIASES = {
 }
 _UNIT = re.compile(
     rf"(?<=[\d}})\]!i]) ?(?P<unit>(?:%|°[CF]?"
-    rf"|(?<![a-zA-Z\\])(?:[a-zA-Z]{{3,}}|{_SYMBOLS})(?![a-zA-Z])|[\u4e00-\u9fff])"
-    r"(?:[a-zA-Z\u4e00-\u9fff ./'-]|\^ ?\{? ?-?[123] ?\}?)*)$"
+    rf"|(?<![a-zA-Z\\])(?:[a-zA-Z]{{3,}}|{_SYMBOLS})(?![a-zA-Z])|[\u0400-\u1fff\u3040-\ud7ff])"
+    r"(?:[a-zA-Z\xc0-\u024f\u0400-\u1fff\u3040-\ud7ff ./'-]|\^ ?\{? ?-?[123] ?\}?)*)$"
 )
 _LETTER_UNIT = re.compile(
     rf"(?:-?[\d.]+|\\frac\{{\d+\}}\{{\d+\}}|\d+/\d+|[\d.]* ?(?:\\pi"
