@@ -38,8 +38,8 @@ def file_name(*words: object) -> str:
 def _draw(figure: "Figure", stem: Path, caption: str, dpi: int = 170) -> None:
     import matplotlib.pyplot as plt
 
-    figure.savefig(f"{stem}.png", dpi=dpi, metadata={"Software": None})
-    with pdf_fonts(figure), rc_context({"figure.constrained_layout.use": False}):
+    with rc_context({"figure.constrained_layout.use": False}), pdf_fonts(figure):
+        figure.savefig(f"{stem}.png", dpi=dpi, metadata={"Software": None})
         figure.set_layout_engine(None)  # laid out once is enough
         undated = dict.fromkeys(["CreationDate", "Producer", "Creator"])
         figure.savefig(f"{stem}.pdf", metadata=undated)

@@ -12,6 +12,8 @@ from helpers.report.table_description import BREAK, Cell, Grid, Line, Table
 
 MOST_ROWS, MOST_CHARACTERS = 400, 240  # past these TeX runs out of room, and so do readers
 NOTE_SIZE, LEADING = 7, 1.2
+# LaTeX's own is a drawn rule, which a search or a copy of the PDF takes for a space.
+UNDERSCORE = r"\protected\def\_{{\normalfont\ttfamily\char95}}"
 
 _MATHS = {
     "−": "-", "±": r"\pm", "×": r"\times", "÷": r"\div", "·": r"\cdot", "≤": r"\leq", "≥": r"\geq",
@@ -102,6 +104,7 @@ def latex_tables(parts: Sequence[Grid], comment: str, size: int, gap: float, sta
     body = "\\par\\bigskip\n".join(tables)
     setting = rf"\fontsize{{{size}}}{{{LEADING * size:.1f}}}\selectfont\frenchspacing"
     setting += rf"\setlength{{\tabcolsep}}{{{gap:g}pt}}"
+    setting += UNDERSCORE * (r"\_" in body)
     if r"\rbnote" in body:
         setting += rf"\def\rbnote{{\fontsize{{{NOTE_SIZE}}}{{8}}\selectfont}}"
     return latex_file(comment, [f"{{{setting}%", body + "}%"])

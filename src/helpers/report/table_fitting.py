@@ -22,6 +22,7 @@ from helpers.report.venues import Page
 
 # Computer Modern grows wider as it grows smaller, and wider again in bold or italic.
 _STRETCH, _STRESSED = {9: 1.03, 8: 1.065, 7: 1.165}, 1.16
+_EMS = dict.fromkeys('–†‡’_"', 0.6) | dict.fromkeys("<>−±×", 0.78)  # of those that TeX composes
 _GAPS = {9: 5.0, 8: 3.5, 7: 2.5}  # on each side of a cell
 _LONGEST_WORD, _HEAD_LINES = 62, 4  # past these, a heading's word is broken or its column widened
 _STUB_SHARE = 0.3  # of the width, which long names of rows may always take
@@ -104,7 +105,7 @@ def _bounds(
     table: Table, width: float, size: int, stacked: bool
 ) -> list[tuple[float, float, float]]:
     """For each column, the stub first: the room for its notes, and its least and full widths."""
-    bounds = []
+    bounds: list[tuple[float, float, float]] = []
     stub = [Cell(row.text) for row in table.rows]
     columns = [(table.corner, True, stub)] + [
         (heading.text, heading.prose, [row[at] for row in table.cells])
@@ -231,8 +232,8 @@ def _ems(char: str) -> float:
         return 0
     if not spelt(char):  # pdfLaTeX prints its code point
         return sum(map(_ems, f"[U+{ord(char):04X}]"))
-    if not char.isascii() or char in "<>":
-        return {"–": 0.5, "†": 0.5, "‡": 0.5, "’": 0.34}.get(char, 1 if char in "—…→←∞Æ" else 0.85)
+    if not char.isascii() or char in '<>_"':
+        return _EMS.get(char, 1.1)
     return max(0.34 * char.isspace(), *(font.getlength(char) / 1000 for font in _fonts()))
 
 

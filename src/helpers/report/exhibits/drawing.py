@@ -4,7 +4,8 @@ Both are laid out in points, from the lengths of their labels, so no label is cu
 """
 
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from math import inf
@@ -22,14 +23,14 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import offset_copy
 
 from helpers.report import plots
-from helpers.report.style import CJK_FONT, GREY, INK, PALETTE, apply_style, distinct_looks
+from helpers.report.style import CJK_FONT, GREY, INK, MARKERS, apply_style
 from helpers.report.venues import POINTS_AN_INCH, Page
 
 MOST_PANELS = 4
 _FONTS = ["STIXGeneral", "DejaVu Sans", CJK_FONT]  # STIX is a Times that comes with Matplotlib
 _SIZE, _LINE = 8, 9.0
 _PAGE_SHARE = 0.88  # of the page's height; the rest is the caption's
-_MOST_CURVES = 6
+_MOST_CURVES, _DASHES = 6, ("-", "--", "-.")
 _WHITE = {"facecolor": "white", "edgecolor": "none", "pad": 0.4}
 _REFERENCES: dict[str, dict[str, Any]] = {
     "People": {"color": INK, "linestyle": "--", "linewidth": 0.9},
@@ -41,9 +42,10 @@ _REFERENCES: dict[str, dict[str, Any]] = {
 def in_venue_type(size: float = _SIZE) -> Iterator[None]:
     with mpl.rc_context():
         apply_style()
-        sizes = ["font.size", "axes.titlesize", "legend.fontsize", "xtick.labelsize"]
-        mpl.rcParams.update(dict.fromkeys([*sizes, "ytick.labelsize"], size))
-        mpl.rcParams["font.family"] = _FONTS
+        mpl.rc("font", family=_FONTS, size=size)
+        mpl.rc("axes", titlesize=size)
+        mpl.rc("legend", fontsize=size)
+        mpl.rc("figure.constrained_layout", use=False)
         yield
 
 
@@ -69,7 +71,7 @@ def _lines(text: str) -> int:
 
 
 def _canvas(width: float, height: float) -> Figure:
-    return Figure((width / POINTS_AN_INCH, height / POINTS_AN_INCH), layout="none")
+    return Figure((width / POINTS_AN_INCH, height / POINTS_AN_INCH))
 
 
 def _axes(figure: Figure, left: float, top: float, width: float, height: float) -> Axes:
@@ -126,11 +128,12 @@ def forest(
                 _draw_references(ax, references, panel, placed)
                 plots.in_percent(ax, "x")
                 ax.locator_params("x", nbins=int(np.clip((step - beside) / 20, 2, 6)))
-            for y, text, x, style in [
+            texts: list[tuple[float, str, float, dict[str, Any]]] = [
                 *((row.y, row.shown, margin, {"ha": "right"}) for row in placed.itertuples()),
                 *((y, text, 1, {"weight": "bold", "bbox": _WHITE}) for y, text in headings),
                 (high + 18, xlabel, min((margin + wide) / 2, wide - 70), {"ha": "center"}),
-            ]:
+            ]
+            for y, text, x, style in texts:
                 place = (x / wide, 1 - (top + y) / (top + high + bottom))
                 figure.text(*place, text, va="center", linespacing=1, **style)
             if references is not None and len(references):
@@ -238,17 +241,17 @@ def curves(
 
 
 def _draw_curves(ax: Axes, points: pd.DataFrame, step: float, plot: float) -> None:
-    colours: Mapping[str, str] = dict(zip(points["label"], points["colour"], strict=True))
-    if len(set(colours.values())) < len(colours):  # one model under several conditions
-        colours = dict(zip(colours, PALETTE, strict=False))
     handles, labels = [], []
-    for label, look in distinct_looks(colours, colours).items():
-        own = points[points["label"] == label].sort_values("x")
+    drawn: Counter[str] = Counter()  # a model keeps its colour, so its other lines are dashed
+    for (label, own), marker in zip(points.groupby("label", sort=False), MARKERS, strict=False):
+        own, colour = own.sort_values("x"), own["colour"].iloc[0]
+        look = {"color": colour, "marker": marker, "linestyle": _DASHES[drawn[colour] % 3]}
+        drawn[colour] += 1
         handles += ax.plot(own["x"], own["value"], markersize=3, clip_on=False, **look)
         labels.append("\u200b" * label.startswith("_") + _wrapped(label, step - 32, _SIZE))
-        ax.fill_between(own["x"], own["low"], own["high"], color=look["color"], alpha=0.13, lw=0)
+        ax.fill_between(own["x"], own["low"], own["high"], color=colour, alpha=0.1, lw=0)
         if "control" in own:
-            ax.plot(own["x"], own["control"], ":", color=look["color"], linewidth=0.9)
+            ax.plot(own["x"], own["control"], ":", color=colour, linewidth=0.9)
     if "control" in points and points["control"].notna().any():
         handles.append(Line2D([], [], **_REFERENCES["Chance"]))
         labels.append("Blind guesses")
@@ -256,5 +259,5 @@ def _draw_curves(ax: Axes, points: pd.DataFrame, step: float, plot: float) -> No
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     plots.in_percent(ax, "y")
     corner = (-24 / (step - 36), -22 / plot)
-    spacing = {"borderaxespad": 0, "borderpad": 0, "labelspacing": 0.2, "handletextpad": 0.5}
-    ax.legend(handles, labels, loc="upper left", bbox_to_anchor=corner, **spacing)
+    spacing = {"borderaxespad": 0, "borderpad": 0, "labelspacing": 0.2, "handletextpad": 0.4}
+    ax.legend(handles, labels, loc="upper left", bbox_to_anchor=corner, handlelength=2.4, **spacing)

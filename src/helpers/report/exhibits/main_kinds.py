@@ -12,6 +12,7 @@ from helpers.report.exhibits.ablation_exhibit import describe_ablation, draw_abl
 from helpers.report.exhibits.material import Exhibit, Material
 from helpers.report.exhibits.results_exhibit import (
     FEWER,
+    OTHER_CONDITION,
     TOTAL,
     describe_results,
     draw_results,
@@ -97,7 +98,10 @@ def results(material: Material, spec: ExhibitSpec) -> Exhibit | None:
     if spec.show in ("figure", "both"):
         exhibit.figures = draw_results(table, names, material.page, spec.width)
         hollow = "Hollow dots were reported by others." * bool(spec.published)
-        exhibit.figure_method = [*shared, _intervals(material, runs, "Lines"), hollow]
+        most = max(len({condition for _, condition in own}) for own in runs_of.values())
+        is_mixed = by == "benchmark" and most > max(1, len(conditions))
+        other = f"{OTHER_CONDITION} Under another condition than the rest." * is_mixed
+        exhibit.figure_method = [*shared, other, _intervals(material, runs, "Lines"), hollow]
     return exhibit
 
 
@@ -119,9 +123,9 @@ def _sample(table: pd.DataFrame, runs: pd.DataFrame, names: Names) -> str:
 
 def _people(table: pd.DataFrame) -> str:
     people = table[table["source"] == "people"]
-    sizes = people["items"] if (table["by"] == "benchmark").all() else people["items"].nlargest(1)
-    sizes = sizes[people["column"] != TOTAL] if len(sizes) > 1 else sizes
-    over = " and ".join(map(form.count, sizes)) if len(sizes) <= 3 else "the rated"
+    is_total = people["column"] == TOTAL
+    sizes = people.loc[~is_total if (table["by"] == "benchmark").all() else is_total, "items"]
+    over = " and ".join(map(form.count, sizes)) if 0 < len(sizes) <= 3 else "the rated"
     return f"People: their mean over {over} items." * bool(len(people))
 
 
@@ -144,10 +148,10 @@ def _reading(
     measured = table[table["source"] == "measured"]
     is_total, by = measured["column"] == TOTAL, table["by"].iloc[0]
     has_total = measured.loc[is_total, "model"].nunique() == measured["model"].nunique()
-    pooled = "All pools the items" + ", for models that met every benchmark" * (not has_total)
-    overlaps = by not in _NO_GROUPING and (
-        measured.loc[~is_total, "n"].sum() > measured.loc[is_total, "n"].sum()
-    )
+    pooled = "The total pools the items" + ", for models that met every benchmark" * (not has_total)
+    members = material.groups[material.groups["grouping"] == by]
+    members = members[members["benchmark"].isin(runs["benchmark"].unique())]
+    overlaps = members.duplicated(["benchmark", "id"]).any()
     return [
         "Bold: the best (underlined) and its ties, which no model beats at p < 0.05 (paired tests, "
         "Holm's correction by column)." * bool(table["best"].any()),

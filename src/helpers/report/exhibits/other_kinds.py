@@ -10,6 +10,7 @@ from helpers.errors import UserError, suggest
 from helpers.report.exhibits import number_forms as form
 from helpers.report.exhibits.drawing import curves
 from helpers.report.exhibits.material import Exhibit, Material
+from helpers.report.exhibits.results_exhibit import naturally, reference_name
 from helpers.report.sentences import counted
 from helpers.report.table_description import Cell, Heading, Table
 from helpers.stats import main_runs
@@ -88,6 +89,7 @@ def datasets(material: Material, spec: ExhibitSpec) -> Exhibit | None:
         raise UserError(f'The items have no grouping "{spec.columns}". {known}')
     wanted = [spec.columns] if spec.columns else sizes.index[sizes.between(2, _MOST_GROUPS)]
     counts = groups.groupby(["grouping", "group"]).size().reset_index(name="items")
+    counts = counts.loc[sorted(counts.index, key=lambda at: naturally(counts["group"][at]))]
     whole = sums[list(traits)].sum().rename(traits | {"items": "All items"})
     frame = pd.concat(
         [whole.rename_axis("group").reset_index(name="items").assign(grouping="")]
@@ -128,9 +130,14 @@ def difficulty(material: Material, spec: ExhibitSpec) -> Exhibit | None:
     for section, own in named.groupby("section", sort=False):
         fullest = own.sort_values("items", kind="stable").drop_duplicates("bin", keep="last")
         add("Items (n)", section, fullest, lambda row: Cell(form.count(row.items)))
-        add("People", section, fullest, lambda row: Cell(form.percent(row.human_accuracy)))
+        add(
+            reference_name("people", own["label"]),
+            section,
+            fullest,
+            lambda row: Cell(form.percent(row.human_accuracy)),
+        )
         for (label, _), model in own.groupby(["label", "source"], sort=False):
-            add(label + " (model)" * (label.casefold() == "people"), section, model, accuracy)
+            add(label, section, model, accuracy)
     columns = [Heading(name, "Share of people who are right (%)") for name in bins]
     benchmarks = list(frame["benchmark"].unique())
     tests = " or ".join(frame["test"].dropna().unique())
@@ -178,12 +185,15 @@ def hard_subset(material: Material, spec: ExhibitSpec) -> Exhibit | None:
 
 
 def _lines(material: Material, frame: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
-    """What `curves` draws: a panel for a benchmark, and a line for a model under a condition."""
+    """What `curves` draws: a line for each model, or for each condition of a lone model."""
     named = _named(material, frame)
-    varies = named.groupby("benchmark")["condition"].transform("nunique") > 1
-    sizes = named.groupby("benchmark")["n"].transform(lambda n: form.counts(n.min(), n.max()))
-    panel = named["section"] + ", n = " + sizes
-    label = named["label"] + (", " + named["condition"].map(material.names)).where(varies, "")
+    benchmark = named.groupby("benchmark")
+    varies = benchmark["condition"].transform("nunique") > 1
+    condition = (", " + named["condition"].map(material.names)).where(varies, "")
+    is_alone = benchmark["model"].transform("nunique") == 1
+    sizes = benchmark["n"].transform(lambda n: form.counts(n.min(), n.max()))
+    panel = named["section"] + condition.mask(is_alone, "") + ", n = " + sizes
+    label = named["label"] + condition.where(is_alone, "")
     if panel.nunique() > 1 and (label.groupby(panel).nunique() == 1).all():  # lone lines share one
         panel, label = "", label + " on " + panel
     colours = [material.results.colours[model] for model in named["model"]]

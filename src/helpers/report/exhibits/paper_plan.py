@@ -71,7 +71,11 @@ def candidates(material: Material) -> Iterator[ExhibitSpec]:
     is_one = len(benchmarks) == 1
     yield spec("main", "results", columns=by_group.pop(0)[2] if is_one and by_group else None)
     yield spec("accuracy", "results", show="figure")
-    yield spec("ablations", "ablation")
+    ablated = list(material.effects["benchmark"].unique())
+    if len(ablated) in (2, 3):
+        yield from (spec(f"{name}_ablations", "ablation", benchmark=name) for name in ablated)
+    else:
+        yield spec("ablations", "ablation")
     tables = [
         spec(f"{name * (not is_one)}_by_{grouping}", "results", benchmark=name, columns=grouping)
         for _, name, grouping in by_group[:3]

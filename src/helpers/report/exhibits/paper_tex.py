@@ -10,7 +10,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from helpers.report.latex import latex_file, latex_text
+from helpers.report.latex import UNDERSCORE, latex_file, latex_text
 from helpers.report.table_description import BREAK
 from helpers.report.venues import POINTS_AN_INCH, Page, page_of
 from helpers.study import Study
@@ -61,7 +61,7 @@ def write_paper(
 def paper_source(exhibits: list[dict[str, Any]], title: str, venue: str) -> str:
     page = page_of(venue)
     sizes = {"size": page.type_size, "width": page.width, "height": page.height}
-    lines = [_PREAMBLE % sizes, r"\begin{document}"]
+    lines = [_PREAMBLE % sizes, UNDERSCORE, r"\begin{document}"]
     lines += [rf"{{\centering\Large\bfseries {_prose(title)}\par}}"] * bool(title)
     for _, answering in groupby(exhibits, lambda entry: entry["answers"].partition(",")[0]):
         lines += [f"\n{block}" for entry in answering for block in _blocks(entry, page)]
@@ -81,7 +81,7 @@ def _blocks(entry: Mapping[str, Any], page: Page) -> Iterator[str]:
     for part, figure in enumerate(entry["figures"], 1):
         width = min(page.width, round(figure["inches"] * POINTS_AN_INCH, 1))
         size = rf"width={width:g}pt,height=0.89\textheight,keepaspectratio"
-        text = f"{entry['title']} (continued)." if part > 1 else entry["figure_caption"]
+        text = entry["title"] if part > 1 else entry["figure_caption"]
         count = len(entry["figures"])
         caption = answers + _prose(text + f" Part {part} of {count}." * (count > 1))
         stem = name + figure["suffix"]

@@ -1,7 +1,7 @@
 """The results table: models by a grouping of the items, by benchmarks, conditions or scorers."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,7 @@ from helpers.stats.clusters import codes_of, units_of
 from helpers.stats.intervals import Interval
 from helpers.study.exhibit_spec import PublishedRow
 
-TOTAL, FEWER = "all", "†"
+TOTAL, FEWER, OTHER_CONDITION = "all", "†", "‡"
 ITEM = ["benchmark", "id"]
 COLUMNS = ["model", "column", "n", "correct", "accuracy", "low", "high", "items", "best"]
 COLUMNS += ["source", "cited", "condition", "model_group", "by"]
@@ -149,12 +149,14 @@ def _best(cells: pd.DataFrame, table: pd.DataFrame) -> Any:
     return pd.MultiIndex.from_frame(table[["_row", "column"]]).isin(pd.MultiIndex.from_frame(best))
 
 
-def _column_order(columns: Sequence[str], by: str, conditions: Sequence[str]) -> list[str]:
-    def naturally(name: str) -> tuple[int, list[str | int]]:
-        pieces = re.split(r"(\d+)", name.lower())
-        level = _LEVELS.index(name.lower()) if name.lower() in _LEVELS else len(_LEVELS)
-        return level, [int(piece) if at % 2 else piece for at, piece in enumerate(pieces)]
+def naturally(name: str) -> tuple[int, list[str | int]]:
+    """A key that sorts "9" before "10", and "medium" before "hard"."""
+    pieces = re.split(r"(\d+)", name.lower())
+    level = _LEVELS.index(name.lower()) if name.lower() in _LEVELS else len(_LEVELS)
+    return level, [int(piece) if at % 2 else piece for at, piece in enumerate(pieces)]
 
+
+def _column_order(columns: Sequence[str], by: str, conditions: Sequence[str]) -> list[str]:
     parts = [column for column in columns if column != TOTAL]
     if by == "condition" and conditions:
         parts.sort(key=[*conditions, *parts].index)
@@ -217,11 +219,16 @@ def _typed(published: Sequence[PublishedRow | Mapping[str, Any]], columns: list[
         yield values.reset_index().assign(model=row.model, source="published", cited=row.source)
 
 
+def reference_name(source: str, models: Iterable[str]) -> str:
+    """The row for "people" or "chance", told apart from any model that has that name."""
+    gloss = {"people": " (human answers)", "chance": " (random guess)"}[source]
+    return source.capitalize() + gloss * any(name.casefold() == source for name in models)
+
+
 def _labelled(table: pd.DataFrame, names: Names) -> pd.DataFrame:
     """With the `section` and `label` of each cell's row, its column's `title`, and a `remark`."""
     measured = table[table["source"] == "measured"]
     printed = names.apart(measured["model"].unique())
-    taken = {name.casefold() for name in printed.values()}
     by_condition = bool(measured.duplicated(["model", "column"]).any())
     is_plain = by_condition or (table["by"] == "condition").all()
     usual = measured.loc[measured["column"] != TOTAL, "condition"]
@@ -233,8 +240,7 @@ def _labelled(table: pd.DataFrame, names: Names) -> pd.DataFrame:
             label = f"{names(cell.model)} ({cell.cited})"
             return "Reported by others, not measured here", label, ""
         if cell.source != "measured":
-            gloss = {"people": " (human answers)", "chance": " (random guess)"}[cell.source]
-            return "", cell.source.capitalize() + gloss * (cell.source in taken), ""
+            return "", reference_name(cell.source, printed.values()), ""
         section = [names(cell.model_group), names(cell.condition) * by_condition]
         is_usual = is_plain or cell.condition == usual
         odd = "" if is_usual else f"({', '.join(map(names, cell.condition.split(' / ')))})"
@@ -242,8 +248,11 @@ def _labelled(table: pd.DataFrame, names: Names) -> pd.DataFrame:
             return ", ".join(filter(None, section)), f"{printed[cell.model]} {odd}".strip(), ""
         return ", ".join(filter(None, section)), printed[cell.model], odd * (cell.column != TOTAL)
 
-    titles = names.apart(table["column"].unique()) | {TOTAL: "All"}
-    titles = {key: key if key != TOTAL and name == "All" else name for key, name in titles.items()}
+    titles = names.apart(table["column"].unique()) | {
+        f"{table['by'].iloc[0]}={TOTAL}": names(TOTAL)
+    }
+    is_taken = any(titles[key].casefold() == "all" for key in set(table["column"]) - {TOTAL})
+    titles[TOTAL] = "Total" if is_taken else "All"
     places = pd.DataFrame(
         map(place, table.itertuples()), table.index, ["section", "label", "remark"]
     )
@@ -307,13 +316,16 @@ def draw_results(
     if size <= (1 if width == "column" and page.column < 300 else MOST_PANELS) and is_full:
         table = table.assign(panel=title)
     else:
-        both = title + (": " + table["section"]).where(table["section"] != "", "")
+        if measured.duplicated(["column", "label"]).any():  # a model under several conditions
+            title += (": " + table["section"]).where(table["section"] != "", "")
         order = _column_order(list(table["column"].unique()), table["by"].iloc[0], ())
-        table = table.assign(panel="", section=both, place=table["column"].map(order.index))
+        table = table.assign(panel="", section=title, place=table["column"].map(order.index))
         table = table.sort_values("place", kind="stable")
+    marks = has_fewer(table).map({True: FEWER, False: ""})
+    marks += (table["remark"] != "").map({True: OTHER_CONDITION, False: ""})
     dots = table[table["source"] != "chance"].assign(
         value=table["accuracy"],
-        text=table["accuracy"].map(form.percent) + has_fewer(table).map({True: FEWER, False: ""}),
+        text=table["accuracy"].map(form.percent) + marks,
         filled=table["source"] != "published",
         colour=table["source"].map({"measured": PALETTE[0], "people": INK, "published": GREY}),
     )
