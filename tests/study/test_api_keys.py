@@ -1,9 +1,12 @@
+import asyncio
+
 import pytest
 from fake_endpoint import FakeEndpoint, Raw, chat, failure
 from paid_study import OnDisk, ask, number
 
 from helpers.errors import UserError
 from helpers.study.api_keys import find_key
+from helpers.study.endpoint_client import open_async_client, open_client
 from helpers.study.model_spec import ModelSpec
 
 KEY = "sk-made-up-4f9a1c7e52b8d036"
@@ -36,7 +39,10 @@ def test_nothing_meant_for_openai_goes_to_another_address(tmp_path, monkeypatch,
             monkeypatch.setenv(f"OPENAI_{name}", KEY)
         monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", f"X-Token: {KEY}\nauthorization: {KEY}")
         assert ask(tmp_path, **entry)[0].response
-    assert KEY not in str(server.requests[0].headers)
+        spec = ModelSpec(name="m", model="m", base_url=server.url, provider=provider)
+        open_client(spec).chat.completions.create(model="m", messages=[])
+        asyncio.run(open_async_client(spec, "").chat.completions.create(model="m", messages=[]))
+    assert [KEY in str(request.headers) for request in server.requests] == [False] * 3
 
 
 def test_every_call_on_a_connection_carries_the_key_and_its_own_body(tmp_path, monkeypatch):
