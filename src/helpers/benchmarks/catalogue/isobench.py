@@ -40,6 +40,7 @@ def load(raw: Path) -> Benchmark:
                     kind="math" if isinstance(run["ground_truth"], int) else "phrase",
                     question=run["input_prompt"],
                     groups={"task": task},
+                    extras={"image_missing": True},
                     cluster=cluster_of(run["input_prompt"]),
                 )
     return Benchmark(
