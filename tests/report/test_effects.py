@@ -33,6 +33,17 @@ def replies():
             yield {"id": n, "model": model, "condition": condition, **said}
         for condition in ("zero_shot", "polite"):
             yield {"id": n, "model": "guesser", "condition": condition, "response": "A"}
+        for turn, response in enumerate([key if n < 24 else wrong, key if n < 12 else wrong]):
+            run = {"model": "other", "condition": "doubted", "turn": turn}  # right or wrong
+            yield {"id": n, **run, "response": response}
+        for turn, response in enumerate([key] if n < 24 else [wrong, key]):
+            yield {
+                "id": n,
+                "model": "other",
+                "condition": "told",
+                "turn": turn,
+                "response": response,
+            }
         for repeat in range(4):  # half the items are always right, and half one time in four
             response = key if n < N / 2 or not repeat else wrong
             run = {"model": "sampled", "condition": "zero_shot", "repeat": repeat}
@@ -77,6 +88,8 @@ def test_each_condition_meets_its_own_baseline_in_its_own_ablation(study):
         ("able", "polite"): ["zero_shot", "prompt", 0.2],
         ("able", "very_polite"): ["polite", "prompt", 0],
         ("other", "polite"): ["zero_shot", "prompt", 0],
+        ("other", "doubted"): ["zero_shot", "refinement", -0.3],
+        ("other", "told"): ["zero_shot", "refinement", 0.4],
         ("guesser", "polite"): ["zero_shot", "prompt", 0],
     }
 
@@ -101,6 +114,10 @@ def test_a_model_at_chance_is_shown_and_not_judged(study):
     said = " ".join(entry.get("text", "") for entry in entries)
     assert "accuracy changes in one of three comparisons" in said
     assert "too incomplete: one of four comparisons" in said
+
+
+def test_only_retries_that_follow_wrong_answers_alone_are_called_oracle(study):
+    assert list(effects(study).query("oracle").index) == [("other", "told")]
 
 
 def test_pass_at_k_comes_with_its_paired_gain(study):

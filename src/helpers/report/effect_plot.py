@@ -67,9 +67,11 @@ def _labels(rows: pd.DataFrame) -> tuple[str, pd.Series]:
     words = rows[["benchmark", "model", "condition", "baseline"]].map(plots.short, width=26)
     benchmark, models = words["benchmark"].iloc[0], words["model"]
     against = (" vs " + words["baseline"]).mask(rows["baseline"] == "base", "")
-    contrasts = words["condition"] + against
+    shared, contrasts = "", words["condition"] + against
+    if against.nunique() == 1:
+        shared, contrasts = against.iloc[0] and f",{against.iloc[0]}", words["condition"]
     if models.nunique() == 1:
-        return f"{benchmark}: {models.iloc[0]}", contrasts
+        return f"{benchmark}: {models.iloc[0]}{shared}", contrasts
     if contrasts.nunique() == 1:
-        return f"{benchmark}: {contrasts.iloc[0]}", models
-    return benchmark, models + ": " + contrasts
+        return f"{benchmark}: {contrasts.iloc[0]}{shared}", models
+    return benchmark + shared, models + ": " + contrasts

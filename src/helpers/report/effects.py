@@ -68,9 +68,9 @@ def all_effects(results: Results, *ablations: Ablation, alpha: float = 0.05) -> 
 def effects_by_scorer(results: Results, *ablations: Ablation) -> dict[str, pd.DataFrame]:
     """The effects under the chosen scorers, at "", and under each other where it ever differs."""
     # A family takes in every model, also where `results` is narrowed to a few.
-    scores = Results(results.study, results.build).scores()
+    scores = Results(results.study, results.build).scores(all_turns=True)
     wanted = _comparisons(results, scores, ablations)
-    scores = scores[scores["benchmark"].isin(wanted["benchmark"])]
+    scores = scores[scores["final"] & scores["benchmark"].isin(wanted["benchmark"])]
     standings = run_standings(scores).set_index([*RUN, "condition"])
     runs = scores.groupby([*RUN, "condition"], observed=True)[["origin", "scorer"]].first()
     scores = scores[scores["condition"].isin({*wanted["condition"], *wanted["baseline"]})]
@@ -111,9 +111,13 @@ def _keys(runs: pd.DataFrame, side: str) -> pd.MultiIndex:
 def _comparisons(
     results: Results, scores: pd.DataFrame, ablations: Collection[Ablation]
 ) -> pd.DataFrame:
-    turns = scores.groupby(["benchmark", "condition"], sort=False, observed=True)["turn"].max()
+    by = ["benchmark", "condition"]
+    turns = scores.groupby(by, sort=False, observed=True)["turn"].max()
+    # Where most right answers were followed by another turn too, no answer key was consulted.
+    stopped = scores[scores["correct"] == 1].query("turn == 0").groupby(by)["final"].mean()
+    oracle = (turns > 0) & (stopped.reindex(turns.index, fill_value=1) > 0.5)
     rows = [
-        (name, *found, found.ablation == "refinement" or turns[name, found.condition] > 0)
+        (name, *found, oracle[name, found.condition])
         for name, benchmark in results.benchmarks.items()
         if name in turns
         for found in comparisons_on(benchmark, turns[name].to_dict(), results.study)
