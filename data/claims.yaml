@@ -57,7 +57,7 @@ papers:
         published: 0.0 to +8.9 points
         rows: measure == "judge"
         above: 0
-      - claim: One example helps little
+      - claim: One example helps little, if at all
         answers: Table 3
         published: −2.3 to +0.4 points
         rows: measure == "effect" and condition == "in_context"

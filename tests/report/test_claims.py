@@ -8,7 +8,7 @@ from helpers.workspace import find_study
 
 DEFAULT = load_study(find_study("default"))
 PAPERS = papers_for(DEFAULT)
-COT, EXAMPLE = "Chain of thought helps strong models", "One example helps little"
+COT, EXAMPLE = "Chain of thought helps strong models", "One example helps little, if at all"
 
 
 def effect(value, model="gpt", condition="cot", benchmark="mathv", p=0.001, unfit=""):

@@ -112,7 +112,7 @@ def test_a_single_fall_has_its_interval_and_its_caveats():
             0.0,
             "People beat both models on My Test: 85.5% against 51.0% for the better",
         ),
-        ([0.51], 0.0, "People beat Ada on My Test: 85.5% against 51.0% (100 items)."),
+        ([0.51], 0.0, "People beat Ada on My Test: 85.5% against 51.0% (100 shared items)."),
         ([0.84, 0.86], 0.5, "People cannot be told from either model on My Test"),
         ([0.99, 0.2, 0.3], 0.0, "People beat two of three models and trail one of three models"),
     ],

@@ -5,7 +5,7 @@ import warnings
 from contextlib import suppress
 
 import numpy as np
-from PIL import ExifTags, Image, ImageCms, ImageOps
+from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from helpers.errors import UserError
 from helpers.records import Media
@@ -54,7 +54,7 @@ def _decode(media: Media) -> tuple[Image.Image, str | None]:
     except UserError:
         raise
     except Exception as error:  # each of Pillow's decoders fails in its own way
-        cause = "unknown format" if isinstance(error, Image.UnidentifiedImageError) else error
+        cause = "unknown format" if isinstance(error, UnidentifiedImageError) else error
         raise UserError(
             f"{media.name}: not a readable image ({cause}). Save it as PNG or JPEG."
         ) from None

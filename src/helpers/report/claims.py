@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Collection
+from functools import cache
 from typing import Any
 
 import pandas as pd
@@ -63,8 +64,14 @@ def papers_for(study: Study, asked: bool | None = None) -> list[Paper]:
     return [paper for paper in _claims().papers if (applies(paper) if asked is None else asked)]
 
 
+@cache
 def _claims() -> Claims:
     return Claims(**yaml.safe_load((DATA / "claims.yaml").read_bytes()))
+
+
+def is_small(models: pd.Series) -> pd.Series:
+    """Whether each is one of the small models that we recorded."""
+    return models.astype("str").str.fullmatch(_claims().small_models)
 
 
 def weigh(
@@ -74,17 +81,15 @@ def weigh(
 
     `with_own` takes in the benchmarks that belong to no paper.
     """
-    every = _claims()
-    benchmark = comparisons["benchmark"].str
-    is_users = ~benchmark.fullmatch("|".join(f"{p.own}|{p.related}" for p in every.papers))
+    benchmark = comparisons["benchmark"].astype("str").str
+    is_users = ~benchmark.fullmatch("|".join(f"{p.own}|{p.related}" for p in _claims().papers))
     found = []
     for paper in papers:
         scope = benchmark.fullmatch(f"{paper.own}|{paper.related}") | (is_users & with_own)
         for claim in paper.claims:
             rows = comparisons[scope].query(claim.rows, engine="python").dropna(subset="value")
-            is_small = rows["model"].str.fullmatch(every.small_models)
-            if ((rows["unfit"] == "") & ~is_small).any():
-                rows = rows[~is_small]
+            strong = rows[~is_small(rows["model"])]
+            rows = strong if (strong["unfit"] == "").any() else rows
             found.append(rows.assign(claim=claim.claim, speaks=_speaks(claim, rows, alpha)))
     return pd.concat(found, ignore_index=True)[["claim", *COMPARISON, "speaks"]]
 
@@ -171,6 +176,8 @@ def _measured(record: dict[str, Any], rows: pd.DataFrame, names: Callable[[str],
         text += f" ({span([record['low'], record['high']], unit).removesuffix(' points')})"
     counts = rows["speaks"].value_counts()
     sides = [f"{counts[side]} {side}" for side in ("for", "against", "undecided") if side in counts]
+    if len(sides) == 1:
+        sides = [{1: "", 2: "both "}.get(len(rows), "all ") + counts.index[0]]
     tally = f"{counted(len(rows), 'comparison').capitalize()}: {', '.join(sides)}"
     if dependent := record["scorer_dependent"]:
         tally += f"; another scorer changes {spelt(dependent)}"

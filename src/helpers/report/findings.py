@@ -77,7 +77,7 @@ def on_people(rows: pd.DataFrame, name: Name, alpha: float) -> str:
     return (
         f"People {listed(outcomes) or f'cannot be told from {anyone}'} on "
         f"{name(best['benchmark'])}: {span([best['human_accuracy']])} against "
-        f"{span([best['accuracy']])}{whose} ({counted(int(best['n']), 'item')})."
+        f"{span([best['accuracy']])}{whose} ({counted(int(best['n']), 'shared item')})."
     )
 
 

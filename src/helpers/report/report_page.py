@@ -41,7 +41,7 @@ def write_report(
     entries = [entry for part in parts.values() for entry in part["entries"]]
     exhibits = [entry for entry in entries if entry["kind"] == "exhibit"]
     exhibits.sort(key=lambda exhibit: exhibit["name"] != "paper/claims")
-    claims = []
+    claims: list[Any] = []
     if exhibits and exhibits[0]["name"] == "paper/claims":
         table = pd.read_csv(workspace.root / f"{exhibits[0]['stem']}.csv")
         claims = table.to_dict("records") if {"paper", "claim", "verdict"} <= {*table} else []
