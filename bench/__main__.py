@@ -9,6 +9,7 @@ import sys
 BENCHMARKS = {
     "calls": "3,000 calls to an endpoint, beside lm-eval, Inspect and the bare SDK",
     "grading": "grading MATH-V's replies, beside Math-Verify",
+    "agreement": "our verdicts on free prose, beside the published ones",
     "million": "1,000,000 stored replies through the notebooks",
     "images": "memory over 20,000 calls with images",
     "local_engine": "the local engine, beside a plain loop over `generate`",

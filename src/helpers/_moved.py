@@ -13,6 +13,7 @@ MOVED = {
     "audit.drawing": "audit.redrawing",
     "audit.papers": "audit.printed_tables",
     "benchmarks.agieval": "benchmarks.catalogue.agieval",
+    "benchmarks.catalogue:CATALOGUE": "study.registry:BENCHMARKS",
     "benchmarks.chaosnli": "benchmarks.catalogue.chaosnli",
     "benchmarks.columbus": "benchmarks.catalogue.columbus",
     "benchmarks.mathv": "benchmarks.catalogue.mathv",
@@ -52,6 +53,7 @@ MOVED = {
     "files.encoding": "benchmarks.files.encoding",
     "files.export": "benchmarks.files.export",
     "files.grids": "benchmarks.files.grids",
+    "files.grids:workbook": "benchmarks.files.workbooks",
     "files.humans": "benchmarks.files.humans_file",
     "files.items": "benchmarks.files.items_file",
     "files.json_records": "benchmarks.files.json_records",
@@ -113,6 +115,8 @@ MOVED = {
     "pipeline.paper": "cli.pipeline.build_paper",
     "pipeline.preload": "cli.pipeline.preload",
     "pipeline.stamps": "cli.pipeline.stamps",
+    "pipeline.stamps:any_is_back": "cli.pipeline.missing_sources",
+    "pipeline.tracing": "cli.pipeline.digests",
     "providers": "study.providers",
     "report.html": "report.report_page",
     "retrieval": "models.retrieval",
@@ -125,7 +129,10 @@ MOVED = {
     "scoring.phrase:alternatives": "scoring.matching",
     "scoring.phrase:lenient_match": "scoring.matching",
     "scoring.phrase:naive_match": "scoring.matching",
+    "scoring.wording:half_width": "scoring.markup",
+    "scoring.wording:without_markup": "scoring.markup",
     "specimen": "review.specimen",
+    "study:StudyPath": "study.entry",
     "trimodal": "authoring.trimodal",
     "trimodal.checks": "authoring.trimodal.checks",
     "trimodal.description": "authoring.trimodal.description",
@@ -142,7 +149,6 @@ MOVED = {
     "widgets.label_form": "review.widgets.label_form",
     "widgets.media_loader": "review.widgets.media_loader",
     "widgets.walk": "review.widgets.walk",
-    "benchmarks.catalogue:CATALOGUE": "study.registry:BENCHMARKS",
 }
 
 

@@ -53,6 +53,10 @@ def test_every_reply_of_the_default_study_is_recorded(tmp_path, capsys):
 def test_a_rebuild_gives_every_committed_table(tmp_path):
     reasonbook("paper", cwd=tmp_path, STRICT=1)
     assert not differing(tmp_path, "*.csv", "*.tex")
+    leading = ["isobench", "brainteasers", "planbench", "planbench-hard", "mmmu-pro", "mmmu-pro"]
+    for number, benchmark in enumerate(leading, 6):
+        part = json.loads(next(tmp_path.glob(f"build/parts/{number:02}_*")).read_bytes())
+        assert benchmark in next(e for e in part["entries"] if e["kind"] == "figure")["benchmarks"]
 
 
 def test_the_default_study_builds_with_no_source_and_no_model(tmp_path):

@@ -1,5 +1,6 @@
 """Worked examples for few-shot prompts. An example is never also scored."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -48,7 +49,7 @@ def _stem(item: Item) -> tuple[str, ...]:
 
 
 def _solutions(item: Item) -> set[str]:
-    forms = item.answer.split("/")
+    forms = re.split("[/+]" if item.options else "/", item.answer)
     return set(map(_plain, map(item.option, forms) if item.options else forms))
 
 

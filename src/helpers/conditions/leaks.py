@@ -12,7 +12,7 @@ def contains_answer(caption: str, item: Item) -> bool:
     """Whether any accepted answer stands in the caption as whole words, whatever its case and
     punctuation. With options, the answer is the right option's text."""
     if item.options:
-        answers = [item.option(letter) for letter in item.answer.split("/")]
+        answers = [item.option(letter) for letter in re.split("[/+]", item.answer)]
     else:
         answers = item.answer.split("/") if item.kind == "phrase" else [item.answer]
     for answer in answers:

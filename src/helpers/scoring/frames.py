@@ -6,8 +6,9 @@ from itertools import islice
 import pandas as pd
 
 from helpers.records import Benchmark, Item, Reply
+from helpers.scoring.answer_keys import options_of
 from helpers.scoring.scorers import SCORERS
-from helpers.scoring.verdict import Verdict, options_of, score_reply
+from helpers.scoring.verdict import Verdict, score_reply
 from helpers.study.garbage import collector_paused
 
 Items = Mapping[tuple[str, str], Item]

@@ -35,7 +35,10 @@ def serve(
     os.chdir(workspace)
     sys.path.append(str(workspace))  # for a notebook's own modules
     LISTENERS.append(_noting_in(declared))
-    app.start()
+    try:
+        app.start()
+    finally:  # multiprocessing flushes these on the way out, when the kernel's are closed
+        sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
 
 
 def _noting_in(declared: Path) -> Callable[[Path], None]:
