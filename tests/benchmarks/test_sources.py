@@ -7,7 +7,7 @@ import pytest
 
 from helpers.benchmarks import load_benchmarks, sources
 from helpers.benchmarks.sources import Source
-from helpers.cli.pipeline.stamps import any_is_back
+from helpers.cli.pipeline.missing_sources import any_is_back
 from helpers.errors import SourceUnavailable, UserError
 from helpers.study import Study
 from helpers.workspace import Workspace
