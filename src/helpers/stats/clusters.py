@@ -43,10 +43,10 @@ def by_cluster(clusters: ArrayLike | None, *values: ArrayLike) -> list[Floats]:
     columns = [np.asarray(column, dtype=float) for column in values]
     if clusters is None:
         return columns
-    if not (isinstance(clusters, np.ndarray) and clusters.dtype.kind == "i"):
-        labels = pd.Series(clusters)
-        clusters = np.where(_is_blank(labels), ~np.arange(len(labels)), pd.factorize(labels)[0])
-    codes = pd.factorize(clusters)[0]
+    labels = pd.Series(clusters)
+    if labels.dtype != np.int64:
+        labels = np.where(_is_blank(labels), ~np.arange(len(labels)), pd.factorize(labels)[0])
+    codes = pd.factorize(labels)[0]
     return [np.bincount(codes, column).astype(float) for column in columns]
 
 

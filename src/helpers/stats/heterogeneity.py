@@ -82,4 +82,4 @@ def _best_fit(right: Floats, wrong: Floats, chance: Floats) -> Floats:
 def _mid_tail(hits: Floats, misses: Floats, chance: Floats) -> Floats:
     """The binomial chance of more hits, and half that of as many. Counts may be fractional."""
     hits, misses, chance = hits.clip(_TINY), misses.clip(_TINY), chance.clip(_TINY, 1 - _TINY)
-    return np.asarray(betainc(hits, misses + 1, chance) + betainc(hits + 1, misses, chance)) / 2
+    return np.asarray((betainc(hits, misses + 1, chance) + betainc(hits + 1, misses, chance)) / 2)

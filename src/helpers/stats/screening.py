@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr
 from scipy.stats import hypergeom
 
-from helpers.stats.clusters import Z, design_effect
+from helpers.stats.clusters import Z, codes_of, design_effect, first_rows
 from helpers.stats.irt import fit_irt
 
 PAPER_TRIALS = 3
@@ -38,9 +38,10 @@ def pick_screener(standings: pd.DataFrame) -> str:
 
 def hardest(difficulty: pd.Series, size: int) -> pd.Index:
     """The `size` hardest items. Ties go by a hash of the id, since a file's order is not random."""
-    known = difficulty.dropna()
-    lots = pd.util.hash_pandas_object(known.index).to_numpy()
-    return known.index[np.lexsort([lots, -known.round(9).to_numpy()])[:size]]
+    known = difficulty.dropna().round(9)
+    known = known[known >= np.sort(known)[-size:].min(initial=np.inf)]
+    lots = pd.util.hash_pandas_object(known.index, categorize=False).to_numpy()
+    return known.index[np.lexsort([lots, -known.to_numpy()])[:size]]
 
 
 def panel_difficulty(rates: pd.DataFrame) -> pd.DataFrame:
@@ -107,15 +108,13 @@ def suspect_keys(scores: pd.DataFrame, models: Sequence[str]) -> pd.DataFrame:
 
     Each model that met the item has one vote, shared among its trials.
     """
-    theirs = scores[scores["model"].isin(models)]
-    written = theirs["extracted"].str.casefold().str.split().str.join(" ")
-    theirs = theirs.assign(
-        agreed=theirs["chosen"].where(theirs["chosen"] != "", written),
-        vote=1 / theirs.groupby(["id", "model"])["id"].transform("size"),
-        voters=theirs.groupby("id")["model"].transform("nunique"),
-    )
-    wrong = theirs[
-        (theirs["status"] == "wrong") & (theirs["agreed"] != "") & (theirs["voters"] > 1)
-    ]
-    votes = (wrong["vote"] / wrong["voters"]).groupby([wrong["id"], wrong["agreed"]]).sum()
+    theirs = scores[["id", "model", "status", "chosen", "extracted"]]
+    theirs = theirs[theirs["model"].isin(models)]
+    item, cell = codes_of(theirs, ["id"]), codes_of(theirs, ["id", "model"])
+    voters = np.bincount(item[first_rows(cell)])[item]
+    theirs = theirs.assign(vote=1 / (np.bincount(cell)[cell] * voters))
+    wrong = theirs[(theirs["status"] == "wrong") & (voters > 1)]
+    written = wrong["extracted"].str.casefold().str.replace(r"\s+", " ", regex=True).str.strip()
+    wrong = wrong.assign(agreed=wrong["chosen"].where(wrong["chosen"] != "", written))
+    votes = wrong[wrong["agreed"] != ""].groupby(["id", "agreed"])["vote"].sum()
     return votes[votes >= AGREEMENT - 1e-9].reset_index(name="agreement")

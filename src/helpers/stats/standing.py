@@ -1,5 +1,6 @@
 """Which run stands for a model, and whether it can bear a conclusion."""
 
+import numpy as np
 import pandas as pd
 
 from helpers.stats.accuracy import accuracy, plain
@@ -19,8 +20,9 @@ def main_runs(scores: pd.DataFrame, baseline: str = "base") -> pd.DataFrame:
     run = codes_of(scores, RUN)
     runs = plain(scores[RUN].iloc[first_rows(run)]).reset_index(drop=True)
     answered = (scores["status"] != "error").to_numpy() if "status" in scores else slice(None)
-    items = pd.Series(codes_of(scores, ["id"])[answered]).groupby(run[answered]).nunique()
-    runs = runs.assign(items=items).dropna(subset="items")
+    cells = pd.unique((codes_of(scores, ["id"]) * len(runs) + run)[answered])
+    runs["items"] = np.bincount(cells % max(1, len(runs)), minlength=len(runs))
+    runs = runs[runs["items"] > 0]
     merits = pd.DataFrame(
         {
             "baseline": runs["condition"] == baseline,
@@ -31,7 +33,7 @@ def main_runs(scores: pd.DataFrame, baseline: str = "base") -> pd.DataFrame:
     )
     order = merits.sort_values(list(merits), ascending=False).index
     chosen = runs.loc[order].drop_duplicates(RUN[:2]).index
-    return scores[pd.Series(run).isin(chosen).to_numpy()]
+    return scores[np.isin(run, chosen)]
 
 
 def run_standings(scores: pd.DataFrame, coverage: float = 0.5) -> pd.DataFrame:

@@ -8,7 +8,7 @@ from helpers.authoring.generators.logic.question_drafts import Draft, Structure,
 
 # No property listed here may single out any number but the key.
 PROPERTIES: dict[str, Callable[[int], object]] = {
-    **{f"multiple_{k}": (lambda n, k=k: n % k == 0) for k in (2, 3, 5, 7, 11, 13)},  # type: ignore[misc]
+    **{f"multiple_{k}": (lambda n, k=k: n % k == 0) for k in (2, 3, 5, 7, 11, 13)},
     "square": lambda n: isqrt(n) ** 2 == n,
     "prime": lambda n: all(n % k for k in range(2, isqrt(n) + 1)),
     "palindrome": lambda n: str(n) == str(n)[::-1],

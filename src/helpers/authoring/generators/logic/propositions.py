@@ -11,7 +11,7 @@ Statement = tuple[str, tuple[int, ...]]
 Scene = Sequence[Sequence[str]]  # each atom's wording, affirmed and denied
 
 ATOMS = 7
-_EVERY = (1 << 2**ATOMS) - 1
+_EVERY: int = (1 << 2**ATOMS) - 1
 _COLUMNS = [sum(1 << row for row in range(2**ATOMS) if row >> atom & 1) for atom in range(ATOMS)]
 
 
@@ -27,7 +27,7 @@ def entails(premises: Iterable[Statement], conclusion: Statement) -> bool:
 def _rows(statement: Statement) -> int:
     connective, literals = statement
     a, b, c, *_ = [_COLUMNS[x - 1] if x > 0 else ~_COLUMNS[-x - 1] for x in literals] + [0, 0]
-    tables = {
+    tables: dict[str, int] = {
         "fact": a,
         "if": ~a | b,
         "only_if": ~a | b,
