@@ -29,7 +29,6 @@ paper:
     kind: difficulty
     answers: LogiEval, Table 4
     benchmark: [ragni-syllogisms, chaosnli-alphanli]
-    models: [llama-3-70b-chat, llama-3-8b-chat, pythia-160m, flan-t5-base]
     caption: The published rates are of the same 64 forms, differently worded (Bertolazzi et al. 2024).
   - name: hard_subset
     kind: hard_subset
@@ -56,8 +55,8 @@ paper:
     answers: Rebus, Table 2
     benchmark: rebus-2024
     columns: difficulty
-    models: [gpt-4o, gpt-4v, gemini-1.5-pro, claude-3-opus, gemini-1.5-flash]
-    caption: These puzzles are labelled by difficulty, where the rebus paper's are labelled by skill.
+    models: [gpt-4o, gpt-4v, claude-3-opus, gemini-1.5-pro, gemini-pro-1.0]
+    caption: The best models overall. These puzzles are labelled by difficulty, and not by skill.
   - name: rebus_skills
     kind: results
     answers: Rebus, Table 2

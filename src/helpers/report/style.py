@@ -1,6 +1,6 @@
 """One look for every figure."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 from itertools import product
@@ -61,25 +61,13 @@ def _colours() -> list[str]:
     """The palette, and then each time the colour that is farthest from all before it."""
     grid = np.array(list(product(np.linspace(0, 0.85, 13), repeat=3)))
     is_legible = np.abs(grid @ [0.3, 0.59, 0.11] - 0.42) < 0.22  # neither faint nor near black
-    grid = grid[is_legible & (np.ptp(grid, axis=1) < 0.65)]  # nor glaring
+    grid = grid[is_legible & (np.ptp(grid, axis=1) < 0.55) & (grid[:, 1] < 0.7)]  # nor glaring
     colours, nearest = list(PALETTE), np.full(len(grid), np.inf)
     for at in range(400):
         if at == len(colours):
             colours.append(to_hex(grid[nearest.argmax()]))
         nearest = np.minimum(nearest, (grid - to_rgb(colours[at])) ** 2 @ [3, 4, 2])
     return colours
-
-
-def distinct_looks(models: Iterable[str], colours: Mapping[str, str]) -> dict[str, dict[str, Any]]:
-    """Arguments of `plot` that tell the models of one figure apart, in grey too."""
-    return {
-        model: {
-            "color": colours[model],
-            "marker": MARKERS[at % len(MARKERS)],
-            "linestyle": ("-", "--", "-.", ":")[at // len(MARKERS) % 4],
-        }
-        for at, model in enumerate(dict.fromkeys(models))
-    }
 
 
 def apply_style() -> None:

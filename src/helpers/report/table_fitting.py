@@ -30,6 +30,7 @@ _SHORT_SHARE, _PROSE_SHARE = (
     0.16,
     0.11,
 )  # a column of words wider than the one may wrap to the other
+_SENTENCE = 70  # characters
 _FLOAT_SHARE = 0.78  # of the page's height; the rest is the caption's
 _SCREEN = 740  # the report's width, in points at 9 pt
 
@@ -91,7 +92,8 @@ def _laid_out(table: Table, width: float, height: float, size: int, stacked: boo
     parts, total, wraps = [], 0.0, False
     for run in _runs([least[at] + gap for at in free], room):
         kept = [*pinned, *(free[at] for at in run)]
-        widths = _shared(least[kept], most[kept], width - 1 - gap * (len(kept) - 1))
+        spread = width - 1 - gap * (len(kept) - 1)
+        widths = _shared(least[kept], most[kept], spread, _is_wordy(table))
         grid = table.with_columns([at - 1 for at in kept[1:]]).grid()
         sized = [_wrapped(line, widths, pads[kept], size, stacked) for line in grid.lines]
         wraps |= any(line.kind == "body" and count > 1 for line, count in sized)
@@ -99,6 +101,12 @@ def _laid_out(table: Table, width: float, height: float, size: int, stacked: boo
             parts.append(Grid(grid.aligns, lines))
             total += tall
     return Layout(parts, size, stacked, total, wraps)
+
+
+def _is_wordy(table: Table) -> bool:
+    """Whether it holds sentences. If not, its rows' names are the last thing to wrap."""
+    prose = [at for at, column in enumerate(table.columns) if column.prose]
+    return any(len(row[at].text) > _SENTENCE for row in table.cells for at in prose)
 
 
 def _bounds(
@@ -121,7 +129,7 @@ def _bounds(
         longest = max([0, *(text_width(w, size) for text in words for w in _words(text))])
         body = full
         if prose and full > _SHORT_SHARE * width:
-            body = min(full, width * (_STUB_SHARE if at == 0 else _PROSE_SHARE))
+            body = min(full, width * (_PROSE_SHARE if at or _is_wordy(table) else _STUB_SHARE))
         least = max(body, min(longest, _LONGEST_WORD), min(title / _HEAD_LINES, 0.2 * width))
         bounds.append((pad, ceil(least), ceil(max(full, title, least))))
     return bounds
@@ -145,13 +153,14 @@ def _runs(sizes: list[float], room: float) -> list[range]:
     return next(runs for runs in map(within, limits) if len(runs) <= count)
 
 
-def _shared(least: Any, most: Any, room: float) -> Any:
-    """Spare room goes first to the names of rows, and then to each column as it lacks it."""
-    widths = least.astype(float)
-    widths[0] += np.clip(min(most[0], 0.42 * room) - least[0], 0, max(0, room - widths.sum()))
-    lacking = most - widths
-    share = np.clip((room - widths.sum()) / max(lacking.sum(), 1), 0, 1)
-    return np.floor(widths + lacking * share)
+def _shared(least: Any, most: Any, room: float, is_wordy: bool) -> Any:
+    """Each column gets more room the more it holds, though not in full proportion."""
+    least = least.astype(float)
+    if not is_wordy:
+        least[0] += np.clip(min(most[0], 0.42 * room) - least[0], 0, max(0, room - least.sum()))
+    shares = np.sqrt(most * most.max())
+    tries = np.maximum(least, np.minimum(most, np.linspace(0, 1, 400)[:, None] * shares))
+    return np.floor(tries[max(0, (tries.sum(axis=1) <= room).sum() - 1)])
 
 
 def _wrapped(line: Line, widths: Any, pads: Any, size: int, stacked: bool) -> tuple[Line, int]:

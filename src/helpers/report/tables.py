@@ -89,7 +89,7 @@ def for_readers(
                 lambda v: "<0.001" if pd.notna(v) and v < 0.001 else _number(v, 1, ".3f")
             )
         elif pd.api.types.is_float_dtype(column):
-            form = ",.0f" if (column.dropna() % 1 == 0).all() else ",.2f"
+            form = ".0f" if (column.dropna() % 1 == 0).all() else ",.2f"
             shown[name] = column.map(lambda v, form=form: _number(v, 1, form))
         else:
             show = names if name in _ID_COLUMNS else str

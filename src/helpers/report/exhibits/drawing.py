@@ -124,7 +124,7 @@ def forest(
                 ax = _axes(figure, margin + 4 + at * step, top, step - beside - 5, high)
                 ax.set(xlim=(ends.min() - spare, ends.max() + spare), ylim=(high, 0), yticks=[])
                 ax.set_title(titles[panel], pad=3)
-                _draw_dots(ax, drawn[drawn["panel"] == panel])
+                _draw_dots(ax, drawn[drawn["panel"] == panel], references is None)
                 _draw_references(ax, references, panel, placed)
                 plots.in_percent(ax, "x")
                 ax.locator_params("x", nbins=int(np.clip((step - beside) / 20, 2, 6)))
@@ -167,7 +167,7 @@ def _stacked(
     yield pd.DataFrame(placed, columns=columns), headings, y + 2
 
 
-def _draw_dots(ax: Axes, dots: pd.DataFrame) -> None:
+def _draw_dots(ax: Axes, dots: pd.DataFrame, marks_zero: bool) -> None:
     ax.spines["left"].set_visible(False)
     ax.grid(axis="x")
     colours = list(dots["colour"])
@@ -176,6 +176,7 @@ def _draw_dots(ax: Axes, dots: pd.DataFrame) -> None:
     ax.scatter(dots["value"], dots["y"], 13, faces, edgecolors=colours, linewidths=0.8, zorder=3)
     after = offset_copy(ax.transData, ax.get_figure(root=True), 3.5, units="points")
     ends = dots["high"].fillna(dots["value"])
+    ends = ends.clip(lower=0) if marks_zero else ends  # so that no number lies across that line
     for x, y, text in zip(ends, dots["y"], dots["text"], strict=True):
         ax.text(x, y, text, transform=after, va="center", bbox=_WHITE)
 

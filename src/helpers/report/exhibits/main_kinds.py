@@ -26,6 +26,7 @@ from helpers.stats.clusters import units_of
 from helpers.stats.standing import RUN
 from helpers.study.exhibit_spec import ExhibitSpec
 
+_MOST_NOTES = 4
 _NO_GROUPING = ("", "benchmark", "condition", "scorer")
 
 
@@ -124,7 +125,9 @@ def _sample(table: pd.DataFrame, runs: pd.DataFrame, names: Names) -> str:
 def _people(table: pd.DataFrame) -> str:
     people = table[table["source"] == "people"]
     is_total = people["column"] == TOTAL
-    sizes = people.loc[~is_total if (table["by"] == "benchmark").all() else is_total, "items"]
+    by = table["by"].iloc[0]
+    sizes = people.loc[~is_total if by in ("benchmark", "scorer") else is_total, "items"]
+    sizes = sizes if by == "benchmark" else sizes.drop_duplicates()
     over = " and ".join(map(form.count, sizes)) if 0 < len(sizes) <= 3 else "the rated"
     return f"People: their mean over {over} items." * bool(len(people))
 
@@ -194,7 +197,12 @@ def ablation(material: Material, spec: ExhibitSpec) -> Exhibit | None:
         f"n = {form.counts(effects['n'].min(), effects['n'].max())} paired items.",
         material.scorer(benchmarks),
         "The answer key decided which items got another try." * bool(effects["oracle"].any()),
-        *list(dict.fromkeys(filter(None, effects["note"])))[:3],
+        *(
+            f"{material.on(own)}: " * (len(benchmarks) > 1) + note
+            for note, own in effects.groupby("note", sort=False)["benchmark"]
+            if note and effects["note"].nunique() <= _MOST_NOTES
+        ),
+        "The CSV file says how each source differs." * (effects["note"].nunique() > _MOST_NOTES),
         left_out,
     ]
     if spec.show != "figure":

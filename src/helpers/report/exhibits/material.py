@@ -132,6 +132,11 @@ class Material:
         imported = self.scores.loc[self.scores["origin"] == "imported", "benchmark"].unique()
         return set(imported) - {entry.benchmark for entry in self.study.responses}
 
+    def needs(self, benchmarks: Iterable[str]) -> set[str]:
+        """Exhibits that we choose depend on which sources could be had, so they need them all."""
+        public = {spec.name for spec in self.study.benchmarks if not spec.path} - self.missing
+        return {*benchmarks, *(() if self.study.paper else public)}
+
     def add(self, exhibit: Exhibit, spec: ExhibitSpec) -> None:
         """Write the exhibit's files, with its caption."""
         ending = [spec.caption.strip(), self.data(exhibit.benchmarks)]
@@ -145,7 +150,7 @@ class Material:
             figure_caption=" ".join(filter(None, [*exhibit.figure_method, *ending])),
             answers=spec.answers,
             width=spec.width,
-            benchmarks=exhibit.benchmarks,
+            benchmarks=self.needs(exhibit.benchmarks),
         )
 
 

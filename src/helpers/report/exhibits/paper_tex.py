@@ -31,7 +31,7 @@ _PREAMBLE = r"""\documentclass[%(size)dpt]{article}
 \long\def\@makecaption#1#2{\vskip\abovecaptionskip
   {\small\raggedright #1: #2\par}\vskip\belowcaptionskip}
 %% A table that is taller than a page cannot float, so its parts follow its caption.
-\newenvironment{talltable}{\clearpage\def\@captype{table}\centering}{\clearpage}
+\newenvironment{talltable}{\par\def\@captype{table}\centering}{\clearpage}
 \makeatother
 \InputIfFileExists{../numbers.tex}{}{}"""
 
@@ -64,7 +64,9 @@ def paper_source(exhibits: list[dict[str, Any]], title: str, venue: str) -> str:
     lines = [_PREAMBLE % sizes, UNDERSCORE, r"\begin{document}"]
     lines += [rf"{{\centering\Large\bfseries {_prose(title)}\par}}"] * bool(title)
     for _, answering in groupby(exhibits, lambda entry: entry["answers"].partition(",")[0]):
-        lines += [f"\n{block}" for entry in answering for block in _blocks(entry, page)]
+        for at, entry in enumerate(answering):
+            lines += [r"\clearpage"] * bool(at and entry.get("tall"))
+            lines += [f"\n{block}" for block in _blocks(entry, page)]
         lines.append(r"\clearpage")
     comment = f"Every exhibit, on a page of the size that {venue} has. Compile it in this folder."
     return latex_file(comment, [*lines, "", r"\end{document}"])
