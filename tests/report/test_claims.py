@@ -83,3 +83,9 @@ def test_a_users_study_hears_of_the_claims_only_if_it_asks_or_they_apply(tmp_pat
     assert judged(own)[0].loc[COT, "comparisons"] == 0
     row = judged(own, with_own=True)[0].loc[COT]
     assert (row["verdict"], row["differs"]) == ("holds", "Not the paper's items.")
+
+
+def test_a_study_with_nothing_to_compare_tests_no_claim():
+    nothing = pd.DataFrame().reindex(columns=COMPARISON)
+    table, _ = claims_table(PAPERS, weigh(PAPERS, nothing, alpha=0.05), str)
+    assert on_claims(table) == "Of 15 claims in the three papers, 15 cannot be tested here."

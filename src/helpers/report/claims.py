@@ -16,9 +16,8 @@ from helpers.workspace import DATA
 
 HOLDS, FAILS, MIXED, UNTESTED = "holds", "does not hold", "mixed", "cannot be tested here"
 COLUMNS = ["paper", "claim", "published", "ours", "low", "high", "benchmark", "models", "verdict"]
-# What a comparison has. `unfit` says why it can test no claim, or is empty.
-COMPARISON = ["measure", "benchmark", "model", "condition", "baseline", "grouping"]
-COMPARISON += ["value", "low", "high", "p_holm", "survives", "unfit"]
+_ABOUT = ["measure", "benchmark", "model", "condition", "baseline", "grouping"]
+COMPARISON = [*_ABOUT, "value", "low", "high", "p_holm", "survives", "unfit"]
 _MEASURES = {  # how each is introduced, and its unit
     "spread": ("Best minus worst: ", "points"),
     "correlation": ("Rank correlation with people: ", ""),
@@ -79,9 +78,11 @@ def weigh(
 ) -> pd.DataFrame:
     """Every comparison that bears on a claim, and whether it `speaks` for or against it.
 
-    `with_own` takes in the benchmarks that belong to no paper.
+    `unfit` says why a comparison can test no claim, or is empty. `with_own` takes in the
+    benchmarks that belong to no paper.
     """
-    benchmark = comparisons["benchmark"].astype("str").str
+    comparisons = comparisons.astype(dict.fromkeys(_ABOUT, "str"))  # also a column with no value
+    benchmark = comparisons["benchmark"].str
     is_users = ~benchmark.fullmatch("|".join(f"{p.own}|{p.related}" for p in _claims().papers))
     found = []
     for paper in papers:

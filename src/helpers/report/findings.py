@@ -109,7 +109,7 @@ def on_condition(rows: pd.DataFrame, name: Name, alpha: float, usual: str) -> st
         whom = name(first["model"]) if rows["model"].nunique() == 1 else "any model"
         text += f"is not shown to change for {whom} ({span(rows['delta'], 'signed points')}), "
         text += (
-            f"though an effect under {span([rows['detectable'].min()], 'points')} could be missed"
+            f"though an effect under {span([rows['detectable'].max()], 'points')} could be missed"
         )
     elif len(rows) == 1:
         ends = rows[["low", "high"]].iloc[0] * (1 if first["delta"] > 0 else -1)
