@@ -236,6 +236,7 @@ def test_no_reply_breaks_the_reading_of_a_split(reply):
         ("The side is 6.", "36", (), False),
         ("The side is 5.", "5", (), False),  # the problem says so itself
         ("It is a rhombus.", "B", ("kite", "Rhombus"), True),
+        ("It is a rhombus.", "A+B", ("kite", "Rhombus"), True),
         ("Point B is on top.", "B", ("A", "B"), False),
         ("So the answer is the last.", "B", ("A", "B"), True),
     ],
@@ -243,6 +244,11 @@ def test_no_reply_breaks_the_reading_of_a_split(reply):
 def test_speech_that_gives_the_answer_away(speech, answer, options, spoils):
     item = Item("1", answer, "math", "One side is 5.", options=options)
     assert bool(checks.gives_answer_away(speech, item)) is spoils
+
+
+def test_the_checker_is_told_every_option_of_a_key():
+    item = Item("1", "A+C/B", "choice", options=("kite", "square", "rhombus"))
+    assert checks.answer_in_words(item) == "kite and rhombus or square"
 
 
 def test_rewording_may_spell_a_number_but_not_change_it():

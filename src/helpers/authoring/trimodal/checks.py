@@ -72,7 +72,10 @@ def unspeakable(speech: str) -> str:
 
 
 def answer_in_words(item: Item) -> str:
-    return " or ".join(map(item.option, item.answer.split("/"))) if item.options else item.answer
+    if not item.options:
+        return item.answer
+    keys = item.answer.split("/")
+    return " or ".join(" and ".join(map(item.option, key.split("+"))) for key in keys)
 
 
 def gives_answer_away(speech: str, item: Item) -> str:
@@ -80,7 +83,9 @@ def gives_answer_away(speech: str, item: Item) -> str:
     given = f"{item.context} {item.question}"
     if re.search(r"(?i)\b(answer|correct (option|choice)) is\b|答案", speech):
         return "it speaks of the answer"
-    for answer in map(item.option, item.answer.split("/")) if item.options else [item.answer]:
+    for answer in (
+        map(item.option, re.split("[/+]", item.answer)) if item.options else [item.answer]
+    ):
         said = not _lacking(answer, speech) and bool(_lacking(answer, given))
         if not _in_digits(answer) and len(answer) > 1:  # one letter only points at a picture
             edge = "" if is_chinese(answer) else r"\b"
