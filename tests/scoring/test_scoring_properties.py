@@ -176,3 +176,17 @@ def test_remembering_lone_letters_changes_no_verdict(before, marker, letter, opt
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("helpers.scoring.verdict._SHORT", 0)
         assert verdict(item, text) == remembered
+
+
+@settings(max_examples=200)
+@given(
+    messy,
+    st.sampled_from(["", "Answer: ", "the answer is ", "\n"]),
+    st.sampled_from(["2", "**2**", "-3."]),
+)
+def test_remembering_lone_numbers_changes_no_verdict(before, marker, number):
+    item, text = Item("1", "2", "math", "Is 2 more than 3? How many?"), before + marker + number
+    remembered = verdict(item, text)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("helpers.scoring.verdict._SHORT", 0)
+        assert verdict(item, text) == remembered

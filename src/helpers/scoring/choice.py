@@ -8,7 +8,7 @@ from helpers.scoring.markup import half_width, without_markup
 from helpers.scoring.maths import equivalent
 from helpers.scoring.reading import HEDGE, Reader, Reading, first_sentence
 from helpers.scoring.value import ValueReader
-from helpers.scoring.wording import WORDS
+from helpers.scoring.wording import WORDS, declines
 
 
 @lru_cache(maxsize=1 << 16)
@@ -57,7 +57,7 @@ class ChoiceReader(Reader):
         if label[0] or by_text[0]:
             is_text = by_text[0] and (not label[0] or len(self._texts[by_text[0]]) > 3)
             return self._unless_hedged(*(by_text if is_text else label))
-        if WORDS.declines.search(sentence):
+        if declines(sentence):
             return HEDGE
         value = self._values.opening(raw, firm=False) if self._values else None
         if self._values and firm and value is not HEDGE and (not value or " " not in sentence):

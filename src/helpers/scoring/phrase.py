@@ -4,7 +4,7 @@ import re
 
 from helpers.scoring.question import stems
 from helpers.scoring.reading import HEDGE, Reader, Reading, first_sentence
-from helpers.scoring.wording import WORDS
+from helpers.scoring.wording import WORDS, declines
 
 SHORT_LINE_WORDS = 8
 
@@ -57,7 +57,7 @@ def _trimmed(words: str, *, whole: bool = False) -> Reading:
         if WORDS.offers_another.match(words, set_off.end()):
             return HEDGE
         words = next(filter(None, set_off.groups()))
-    elif WORDS.apologises.match(words) and WORDS.declines.search(words):
+    elif WORDS.apologises.match(words) and declines(words):
         return HEDGE
     elif not whole:
         end = reason.start() if (reason := WORDS.after_a_phrase.search(words)) else len(words)

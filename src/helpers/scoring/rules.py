@@ -9,7 +9,7 @@ from typing import NamedTuple
 from helpers.scoring.question import stems
 from helpers.scoring.reading import HEDGE, Piece, Reader, Reading, lines, sentences
 from helpers.scoring.stance import stance
-from helpers.scoring.wording import WORDS
+from helpers.scoring.wording import WORDS, declines
 
 _BULLET = re.compile(r"[-•*] |\d+[.)] ")
 _ENDS = 30  # lines that are looked at, at either end of a long reply
@@ -63,7 +63,8 @@ def _bare(reply: Prose) -> Answer:
 
 
 def _yes_or_no(reply: Prose) -> Answer:
-    if not reply.question.takes_yes_or_no(reply.lower):
+    has_word = re.search(r"yes|no\b|true|false", reply.lower)
+    if not has_word or not reply.question.takes_yes_or_no(reply.lower):
         return None
     among = reply.lines if reply.question.yes_or_no else reply.lines[:1]
     every = [sentence for line in among for sentence in sentences(line)]
@@ -85,7 +86,7 @@ def _own_line(reply: Prose) -> Answer:
         is_step = not label and WORDS.list_item.match(line.text)
         is_step = is_step or (reply.kind == "math" and re.search("[=≈]|^[-•*] ", line.text))
         is_listed = label and reply.lists_options and len(line.text.strip("*$ ")) > 4
-        is_excuse = is_phrase and line.text[-1] in ".!" and WORDS.declines.search(reply.lower)
+        is_excuse = is_phrase and line.text[-1] in ".!" and declines(reply.lower)
         pieces = [line] if is_phrase else dict.fromkeys([line, sentences(line)[at]])
         for piece in () if is_step or is_listed or is_excuse else pieces:
             if answer := reply.reader.whole(piece.text):
@@ -116,10 +117,8 @@ def _conclusion(reply: Prose) -> Answer:
         is_asked = not stems(reply.question.ask) or reply.question.fit(closing.text) >= 0.4
         is_firm = is_firm or reply.cued or is_asked
         reading = reply.stated(closing, firm=is_firm or bool(WORDS.on_topic.match(closing.text)))
-        declines = WORDS.declines.search(closing.text) or (
-            not reading and "none of" in closing.text.lower()
-        )
-        return HEDGE if declines else reading, closing
+        has_none = declines(closing.text) or (not reading and "none of" in closing.text.lower())
+        return HEDGE if has_none else reading, closing
     return None
 
 
@@ -141,7 +140,7 @@ def _closing_sentence(reply: Prose) -> Answer:
     """Remarks after it are passed over, unless the reply breaks off in one."""
     is_last = True  # of those that could hold an answer
     for sentence in reply.sentences[:-5:-1]:
-        if WORDS.declines.search(sentence.text):
+        if declines(sentence.text):
             return (HEDGE, sentence) if sentence == reply.sentences[-1] else None
         concludes = reply.concludes(sentence)
         is_likely = concludes or (is_last and reply.kind != "choice")
@@ -165,7 +164,7 @@ def _first_words(reply: Prose) -> Answer:
     is_alone = len(reply.lines) == 1 and (not is_choice or len(reply.sentences) == 1)
     is_labelled = reply.labels[0] and not reply.lists_options
     is_own = stance(reply.lower, line.span[1] - 1, line.span[0], reply.question) != "disowned"
-    if (is_alone and is_own) or (is_labelled and not WORDS.declines.search(line.text)):
+    if (is_alone and is_own) or (is_labelled and not declines(line.text)):
         return reply.reader.opening(line.text, firm=not is_choice), line
     return None
 

@@ -1,6 +1,6 @@
 """Stage 3: whether a reply stands by what it says at some place."""
 
-import re
+from functools import lru_cache
 from typing import Literal
 
 from helpers.scoring.cues import clause_before
@@ -15,16 +15,21 @@ def stance(lower: str, cue: int, answer: int, question: Question) -> Stance:
     if WORDS.denies.match(lower, answer) and not WORDS.asks_for_the_false.search(question.ask):
         return "disowned"
     before = clause_before(lower, cue)
-    if before == "the " or not re.search(r"\w", before):
-        return "asserted"
-    is_quoted = cue <= answer and WORDS.opens_a_quote.search(before)
-    own_view = WORDS.turns.split(before)[-1]  # "A is tempting, but the answer is C"
-    is_topic = WORDS.about_the_answer.search(lower, cue - 30, cue + len("answer"))
-    if is_quoted or is_topic or WORDS.distances.search(own_view):
-        return "disowned"
-    own_view = "" if WORDS.so.match(lower, cue) else WORDS.so.split(own_view)[-1]
-    if (other := WORDS.ascribes.search(own_view)) and not WORDS.agrees.match(lower, answer):
-        speaker = stems(other[other.lastindex or 0])
-        if not speaker or not speaker <= stems(question.text):  # else someone in its story
-            return "disowned"
-    return "supposed" if WORDS.supposes.search(own_view) else "asserted"
+    is_quoted = cue <= answer and WORDS.opens_a_quote.search(before) and before.strip('"“`* ')
+    is_topic = lower.startswith("answer", cue) and WORDS.about_the_answer.search(before[-30:])
+    view, speaker = _view("" if WORDS.so.match(lower, cue) else before)
+    if speaker is not None and not WORDS.agrees.match(lower, answer):
+        # Someone in the question's own story is no other source.
+        view = view if stems(speaker) and stems(speaker) <= stems(question.text) else "disowned"
+    return "disowned" if is_quoted or is_topic else view
+
+
+@lru_cache(maxsize=1 << 14)
+def _view(clause: str) -> tuple[Stance, str | None]:
+    """Also who is said to hold it, if anyone is."""
+    own = WORDS.turns.split(clause)[-1]  # "A is tempting, but the answer is C"
+    if WORDS.distances.search(own):
+        return "disowned", None
+    other = WORDS.ascribes.search(own := WORDS.so.split(own)[-1])
+    speaker = other[other.lastindex or 0] if other else None
+    return "supposed" if WORDS.supposes.search(own) else "asserted", speaker

@@ -37,9 +37,8 @@ def visible_part(response: str) -> Visible:
         finished = response.rstrip().endswith("</answer>") and "<answer>" in response[opened:]
         hidden.append((opened, response.rindex("<answer>") if finished else len(response)))
         opened = None if finished else opened
-    pieces, position = [], 0
-    for start, end in hidden:
-        pieces += [response[position:start], " " * (end - start - 1) + "\n"]
-        position = end
-    text = _NOT_TEXT.sub(lambda token: " " * len(token[0]), "".join(pieces) + response[position:])
+    text = ""
+    for start, end in [*hidden, (len(response), len(response))]:
+        text += _NOT_TEXT.sub(lambda token: " " * len(token[0]), response[len(text) : start])
+        text += "\n".rjust(end - start) if end > start else ""
     return Visible(text, opened is not None)

@@ -5,7 +5,7 @@ from itertools import islice
 
 from helpers.scoring.markup import lower_case
 from helpers.scoring.question import numbers, stems
-from helpers.scoring.wording import WORDS
+from helpers.scoring.wording import WORDS, declines
 
 
 def own_answer(text: str, question: str, answers: Callable[[str, bool], bool]) -> str:
@@ -18,7 +18,7 @@ def own_answer(text: str, question: str, answers: Callable[[str, bool], bool]) -
             continue
         # Without an answer before it, this may be its own question, read from an image.
         is_new = known < 0.3 and WORDS.sets_a_task.match(asks) and not WORDS.introduces.match(head)
-        if is_new or answers(head, known >= 0.5) or WORDS.declines.search(head[-300:]):
+        if is_new or answers(head, known >= 0.5) or declines(head[-300:]):
             text = head
             break
     for _ in range(4):

@@ -9,7 +9,7 @@ from helpers.scoring.maths import equivalent
 from helpers.scoring.maths.number_words import in_digits
 from helpers.scoring.question import Neighboured, numbers, stems
 from helpers.scoring.reading import HEDGE, Reader, Reading, first_sentence
-from helpers.scoring.wording import WORDS
+from helpers.scoring.wording import WORDS, declines
 
 
 class _Mention(NamedTuple):
@@ -57,7 +57,7 @@ class ValueReader(Reader):
             is_working = firm and len(words) > len(sentence) + 4 and "=" in words
             value = self.whole(head) or (None if is_working else self.stated(head, firm=True))
             return value or (None if firm else opens[0])
-        if WORDS.declines.search(sentence):
+        if declines(sentence):
             return HEDGE
         is_words = re.fullmatch(
             r"\D[^\s\d:]*(?: [^\s\d:]+){0,3}" if firm else r"[A-Z]\w+\.?", sentence

@@ -19,14 +19,17 @@ from helpers.scoring.rules import EXPLICIT
 from helpers.scoring.several_choices import SeveralChoicesReader
 from helpers.scoring.thinking import visible_part
 from helpers.scoring.value import ValueReader
-from helpers.scoring.wording import WORDS
+from helpers.scoring.wording import WORDS, declines
 
 Status = Literal["correct", "wrong", "unparsed", "truncated", "refused", "error"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 
 _SHORT = 200
-_LETTER_ALONE = re.compile(r"\**(?:[A-Z]|\([A-Z]\))\**\.?")
-_ANY_OPTIONS = ChoiceReader(tuple(f"\0{letter}" for letter in LETTERS))
+_LETTER = (
+    re.compile(r"\**(?:[A-Z]|\([A-Z]\))\**\.?"),
+    ChoiceReader(tuple(f"\0{x}" for x in LETTERS)),
+)
+_NUMBER = re.compile(r"\**-?[0-9]+\**\.?"), ValueReader()
 _SENTENCES = ("conclusion", "opening_sentence", "closing_sentence")
 _CUT = {"length", "max_tokens", "max_output_tokens", "model_length"}
 _REFUSED = {"refusal", "content_filter", "safety"}
@@ -46,9 +49,10 @@ class Verdict(NamedTuple):
 def score_reply(item: Item, reply: Reply) -> Verdict:
     if reply.error:
         return Verdict("error")
-    if (options := reply.options or item.options) and len(reply.response) < _SHORT:
-        found = _lone_letter(reply.response, reply.finish_reason)
-        if found and keys.PLACE[found.answer] < len(options):
+    options = options_of(item, reply)
+    if len(reply.response) < _SHORT and (options or item.kind == "math"):
+        found = _lone_answer(reply.response, reply.finish_reason, bool(options))
+        if found and keys.PLACE.get(found.answer, -1) < len(options):
             return compare(item, reply, found)
     with ONE_REPLY:
         if found := find_answer(item, reply):
@@ -57,21 +61,25 @@ def score_reply(item: Item, reply: Reply) -> Verdict:
     text, still_thinking = visible_part(reply.response)
     if finish in _CUT or still_thinking:
         return Verdict("truncated")
-    declines = finish in _REFUSED or WORDS.declines.search(text[-2000:])
-    return Verdict("refused" if declines else "unparsed")
+    is_refused = finish in _REFUSED or declines(text)
+    return Verdict("refused" if is_refused else "unparsed")
 
 
 def find_answer(item: Item, reply: Reply) -> Found | None:
     """The first step: what was answered. A key may say what kind of answer, but never which."""
-    text, was_cut = visible_part(reply.response).text, reply.finish_reason.lower() in _CUT
-    read = _extract_once if len(text) < _SHORT else extract
+    visible, was_cut = visible_part(reply.response).text, reply.finish_reason.lower() in _CUT
     question, numbered = item.question or item.transcript, reply.numbered or item.numbered
     if options := options_of(item, reply):
         several = "+" in item.answer or item.extras.get("several")
         kind = SeveralChoicesReader if several else ChoiceReader
-        return read(text, _reader(kind, options, question, numbered=numbered), was_cut=was_cut)
-    reader = _reader(ValueReader if keys.is_value(item) else PhraseReader, question)
-    return read(text, reader, was_cut=was_cut)
+        reader = _reader(kind, options, question, numbered=numbered)
+    else:
+        reader = _reader(ValueReader if keys.is_value(item) else PhraseReader, question)
+    skipped = len(visible) - len(text := visible.lstrip(" "))  # where its thinking was
+    found = (_extract_once if len(text) < _SHORT else extract)(text, reader, was_cut=was_cut)
+    if found and skipped:
+        return found._replace(span=(found.span[0] + skipped, found.span[1] + skipped))
+    return found
 
 
 def compare(item: Item, reply: Reply, found: Found) -> Verdict:
@@ -122,20 +130,20 @@ def is_right(item: Item, reply: Reply) -> bool:
 
 
 @lru_cache(maxsize=1 << 16)
-def _lone_letter(response: str, finish_reason: str) -> Found | None:
-    """A reply whose only candidate is a closing letter reads the same whatever the item says.
+def _lone_answer(response: str, finish_reason: str, is_choice: bool) -> Found | None:
+    """A reply whose only candidate is a closing letter or number reads the same for any item.
 
     Short replies are mostly of this kind and repeat a great deal, so each is read once.
     """
     text = visible_part(response).text.rstrip()
-    if not text.rstrip("*).")[-1:].isupper():
+    alone, reader = _LETTER if is_choice else _NUMBER
+    if not alone.match(text.rstrip("*).")[-1:]) or WORDS.next_question.search(text):
         return None
     said = [candidate.text for candidate in candidates(text)] or [text]
-    if len(said) != 1 or not _LETTER_ALONE.fullmatch(said[0].strip()) or not text.endswith(said[0]):
+    if len(said) != 1 or not alone.fullmatch(said[0].strip()) or not text.endswith(said[0]):
         return None
-    found = extract(text, _ANY_OPTIONS, was_cut=finish_reason.lower() in _CUT)
-    is_last = found and found.span[1] >= len(text) and not WORDS.next_question.search(text)
-    return found if is_last else None
+    found = extract(text, reader, was_cut=finish_reason.lower() in _CUT)
+    return found if found and found.span[1] >= len(text) else None
 
 
 @lru_cache(maxsize=1 << 14)

@@ -32,3 +32,7 @@ class _Wording:
 
 
 WORDS = _Wording()
+
+
+def declines(text: str) -> bool:
+    return bool(WORDS.declines.search(text[-2000:].lower()))

@@ -75,6 +75,8 @@ _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:(?:,\d{3})+|(?: \d{3})+)(?![
 
 @lru_cache(maxsize=1 << 16)
 def normalise(text: str) -> str:
+    if plain := re.fullmatch(r"\$?(-?[0-9]+(?:\.[0-9]+)?)\$?", text):
+        return plain[1]
     text = in_digits(half_width(restore_commands(text)).translate(_SIGNS).strip())
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)  # type: ignore[call-overload]
