@@ -24,10 +24,12 @@ from user_files import (
     verdicts,
 )
 
-from helpers.benchmarks.files.answer_keys import final_answer
+from helpers.benchmarks.files.key_cells import final_answer
 from helpers.benchmarks.files.items_file import write_items
 from helpers.errors import UserError
-from helpers.records import LETTERS, Media, user_about
+from helpers.records import LETTERS, Media, Reply, user_about
+from helpers.scoring.frames import score_replies
+from helpers.workspace import Workspace
 
 PETS = ["cat", "dog", "eel"]
 
@@ -426,3 +428,73 @@ def test_a_formula_is_read_by_its_saved_result(tmp_path, cell, answer):
     else:
         with pytest.raises(UserError, match="row 2: the answer is the spreadsheet error #NAME"):
             items_of(tmp_path / "i.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("keys", "replies"),
+    [
+        (["5 (apples)", "6 (feet)"], ["5", "There are 6 feet."]),
+        (["3", r"\frac12", "p - q"], ["3", "0.5", r"\boxed{-q+p}"]),
+        (["She gets 2 more, so 3 + 2 = 5. The answer is 5.", r"$\framebox{6}$"], ["5", "6"]),
+        ([["late 1972", "1972"], ["2017", "2018"]], ["1972", "2018"]),
+        ([[{"text": "Ada", "answer_start": 4}], [{"answer": "red"}]], ["Ada", "red"]),
+        ([{"cat": 0, "dog": 1}, {"cat": 1, "dog": 0, "eel": 0}], ["B", "cat"]),
+        (["B", "AC", "A, B"], ["B", "Answer: A and C", "Answer: A, B"]),
+    ],
+)
+def test_keys_that_the_rest_of_the_file_explains(tmp_path, keys, replies):
+    question = "Which?\n(A) cat\n(B) dog\n(C) eel" if "B" in keys else "Which?"
+    records = [{"question": question, "answer": key, "passage": ["One.", "Two."]} for key in keys]
+    path = save(tmp_path, as_lines(records), "items.jsonl")
+    assert items_of(path)[0].context == "One.\nTwo."
+    assert all(verdicts(path, replies))
+    assert not any(verdicts(path, replies[1:] + replies[:1]))
+
+
+@pytest.mark.parametrize(
+    ("keys", "more", "remedy"),
+    [
+        ("AC", {"candidates": PETS}, "options: candidates"),
+        ([0, 2], {"a0": "cat", "a1": "dog", "a2": "eel"}, "A: a0, B: a1, C: a2"),
+        ([0, 2], {"premise": "All sing.", "question": None, "hypothesis": "I sing."}, "labels: "),
+    ],
+)
+def test_keys_that_point_to_nothing_are_a_question(tmp_path, keys, more, remedy):
+    with pytest.raises(UserError, match=remedy):
+        lines(tmp_path, *({"question": "Which?", "answer": key} | more for key in keys))
+
+
+def test_a_count_of_what_is_listed_is_no_index(tmp_path):
+    records = [{"question": "How many?", "answer": n, "things": PETS[:n]} for n in (2, 3)]
+    assert [item.answer for item in lines(tmp_path, *records).items] == ["2", "3"]
+
+
+def store_line(folder, **more):
+    (store := Workspace(folder).replies).mkdir(parents=True, exist_ok=True)
+    line = {"format": 1, "key": "k", "benchmark": "mine", "response": "18"} | more
+    (store / "a.jsonl").write_text(json.dumps(line, separators=(",", ":")) + "\n")
+
+
+def test_a_prompt_to_which_the_first_release_stored_replies_is_kept(tmp_path):
+    worked = "Twice nine.\n#### 18"
+    save(tmp_path, as_lines([{"id": 1, "question": "?", "answer": worked}]), "i.jsonl")
+    entry = {"path": "i.jsonl", "examples": "i.jsonl"}
+    store_line(tmp_path, stored_by="0.2")
+    assert study_of(tmp_path, entry).items[0].kind == "math"
+    store_line(tmp_path)
+    benchmark = study_of(tmp_path, entry)
+    (item,), (example,) = benchmark.items, benchmark.examples
+    assert (item.kind, item.answer, benchmark.warnings) == ("phrase", "18", [])
+    assert (example.kind, example.answer, example.reasoning) == ("phrase", worked, "")
+    reply = Reply("mine", "1", "m", '{"answer": "$18.00"}')
+    assert list(score_replies({"mine": benchmark}, [reply])["correct"]) == [True]
+    assert study_of(tmp_path, entry | {"kind": "math"}).items[0].kind == "math"
+
+
+def test_a_prompt_that_was_wrong_is_mended_with_a_warning_of_the_cost(tmp_path):
+    save(tmp_path, "id,question,Correct Answer,Incorrect Answer 1\n1,Which?,cat,dog\n")
+    assert not study_of(tmp_path, {"path": "items.csv"}).warnings
+    store_line(tmp_path)
+    (warning,) = study_of(tmp_path, {"path": "items.csv"}).warnings
+    assert "now show their options" in warning
+    assert "paid for once more" in warning

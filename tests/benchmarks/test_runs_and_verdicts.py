@@ -65,7 +65,10 @@ def test_a_reply_within_a_record():
     }
 
 
-@pytest.mark.parametrize("error", [0.0, "0.0", [], "[]", {}, "{}", False, "nan", None, 0.25])
+@pytest.mark.parametrize(
+    "error",
+    [0.0, "0.0", [], "[]", {}, "{}", False, "nan", None, 0.25, 1.0, "[None]", {"code": None}],
+)
 def test_an_error_cell_that_names_no_failure(error):
     scores, warnings, _ = scored({"model": "m", "response": SAID, "error": [error] * 6})
     assert (list(scores["status"]).count("error"), warnings) == (0, [])
@@ -323,3 +326,40 @@ def test_a_stray_cell_or_column_in_a_wide_sheet_is_named():
     with pytest.raises(UserError, match=r'row 6: is_correct "0.5" is neither true nor false'):
         scored({"a": ["1E+00", "１", 0, 0, 0, 0.5]})
     assert '"seen" never gives the key' in scored({"a": SAID, "seen": "checked"})[1][0]
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda said: said,
+        lambda said: [{"role": "user", "content": "Pet?"}, said],
+        lambda said: said | {"content": [{"type": "text", "text": said["content"]}]},
+        lambda said: {
+            "status_code": 200,
+            "body": {"object": "chat.completion", "choices": [{"index": 0, "message": said}]},
+        },
+    ],
+)
+def test_a_reply_saved_with_its_envelope(wrap):
+    replies = [wrap({"role": "assistant", "content": text}) for text in SAID]
+    batch = {"id": [f"batch_{id_}" for id_ in IDS], "custom_id": IDS}
+    assert counts(batch | {"model": "m", "response": replies}) == {"m": 2}
+
+
+@pytest.mark.parametrize(
+    ("reply", "mark"), [("", {"status": "failed"}), ("Error: timed out", {"error": 1})]
+)
+def test_other_marks_of_a_failed_call(reply, mark):
+    marks = {name: [None] * 5 + [value] for name, value in mark.items()}
+    scores, _, _ = scored({"model": "m", "response": [*SAID[:5], reply]} | marks)
+    assert list(scores["status"] == "error") == [False] * 5 + [True]
+
+
+def test_a_response_that_is_the_key_beside_a_prediction_is_a_question():
+    with pytest.raises(UserError, match='"prediction" could be the reply, beside "completion"'):
+        scored({"model": "m", "completion": KEYS, "prediction": SAID})
+
+
+def test_keys_and_totals_in_a_wide_sheet_are_no_models():
+    columns = {"GT": KEYS, "answer_gpt": SAID, "correct_gpt": RIGHT, "n_correct": RIGHT}
+    assert counts(columns | {"perfect": KEYS}) == {"gpt": 2, "perfect": 6}

@@ -42,7 +42,8 @@ def _oddities(name: str, rows: "pd.DataFrame") -> Iterator[str]:
         yield (
             f"{name}: no reply is right. For item {first['id']} the key is "
             f'"{first["answer"][:40]}" and the reply was read as "{first["extracted"][:40]}". The '
-            "key or the replies may be in the wrong column, or the ids may be shifted."
+            "key or the replies may be in the wrong column, the ids may be shifted, or numbers "
+            "may stand for classes (`labels:`) or for options (`index_base:`)."
         )
     if found := over("unparsed", 0.5):
         yield (

@@ -11,9 +11,9 @@ from itertools import accumulate, compress
 from operator import or_
 
 from helpers.benchmarks.files import wide_sheets
-from helpers.benchmarks.files.answer_keys import gives_key
 from helpers.benchmarks.files.answering import ItemFinder
 from helpers.benchmarks.files.columns import Layout
+from helpers.benchmarks.files.key_cells import gives_key
 from helpers.benchmarks.files.layouts import (
     EITHER_SIDE,
     ITEMS,
@@ -31,10 +31,12 @@ from helpers.study.file_specs import AnswersEntry
 
 _OF_ITEMS = {*ITEMS.synonyms, *" ".join(ITEMS.synonyms.values()).split()}
 _BOOKKEEPING = re.compile(
-    r"unnamed_.*|(.+_)?(id|time|timestamp|date|latency|duration|seconds|ms|tokens|cost|seed|status"
-    r"|temperature|top_p|notes?|comments?|remarks?|confidence|logprobs?|version|split|source|dataset|task"
-    r"|benchmark|subject|topic|category|difficulty|level|type|instruction|total|mean|average)"
+    r"(unnamed|n|num)_.*|(.+_)?(id|time|timestamp|date|latency|duration|seconds|ms|tokens|cost|seed"
+    r"|status|temperature|top_p|notes?|comments?|remarks?|confidence|logprobs?|version|split|source"
+    r"|dataset|task|benchmark|subject|topic|category|difficulty|level|type|instruction|total|mean"
+    r"|average)"
 )
+_LIKE_A_KEY = re.compile(r"(^|_)(gt|tru(e|th)|gold|answer|label|key|solution|ref|actual|correct)")
 _LIKE_A_REPLY = re.compile("answer|pred|resp|repl|output|generat|complet|guess|result|llm|gpt")
 
 
@@ -62,6 +64,7 @@ def answer_rows(
         for name in spare
         if name not in (*REPLY_NAMES, *KEY_NAMES, *VERDICT_NAMES)
         and not _BOOKKEEPING.fullmatch(name)
+        and not (_LIKE_A_KEY.match(name) and sheet.share(name, gives_key) == 1)
     ]
     own = [name for name in others if name not in _OF_ITEMS and not sheet.describes_items(name)]
     known = [name for name in REPLY_NAMES if name in names and not _is_copy(sheet, name)]
@@ -76,6 +79,8 @@ def answer_rows(
 
     reply = "response" if "response" in names else _reply_column(sheet, known, own, others, verdict)
     if who == "model" and len(sheet.filled(reply)) >= 3 and sheet.share(reply, gives_key) == 1:
+        if "response" not in entry.columns:
+            _ask_about(sheet, reply, [n for n in known if 0 < sheet.share(n, gives_key) < 1])
         warn(
             sheet.about(
                 f'every reply in "{sheet.heading(reply)}" is just the answer key. If that column '
@@ -86,7 +91,7 @@ def answer_rows(
         rows = (_by_our_names(row, reply, verdict) for row in rows)
     if listed := next((name for name in ("options", "choices") if name in names), None):
         rows = (_with_shown_options(row, listed) for row in rows)
-    ours = {name: name for name in layout.synonyms}
+    ours = {name: name for name in layout.synonyms if name != "id" or id_column == "id"}
     ours |= {id_column: "id", reply: "response", verdict: "is_correct"}
     said = f"Columns: {roles({ours[n]: sheet.heading(n) for n in names if n and n in ours})}."
     said += "" if reply else " There are verdicts, and no replies."
@@ -115,14 +120,6 @@ def _reply_column(
         rivals += [name for name in own if not verdict] + answering
         rivals = [name for name in rivals if name not in ("options", "choices")]
     best = next(iter(known or [verdict] * bool(verdict) or keys), "")
-    if best and rivals:
-        rival = sheet.heading(rivals[0])
-        raise UserError(
-            sheet.about(
-                f'"{rival}" could be the reply, beside "{sheet.heading(best)}". Name the replies, '
-                f"as with `columns: {{response: {rival}}}`, or give `ignore: [{rival}]`."
-            )
-        )
     if not best:
         found = listing(map(sheet.heading, names_in(sheet.rows)), 12)
         likely = sheet.heading(next(iter(rivals or own), "YOUR_COLUMN"))
@@ -133,7 +130,18 @@ def _reply_column(
                 "`columns: {is_correct: YOUR_COLUMN}`."
             )
         )
+    _ask_about(sheet, best, rivals)
     return "" if best == verdict else best
+
+
+def _ask_about(sheet: Sheet, best: str, rivals: list[str]) -> None:
+    for rival in map(sheet.heading, rivals):
+        raise UserError(
+            sheet.about(
+                f'"{rival}" could be the reply, beside "{sheet.heading(best)}". Name the replies, '
+                f"as with `columns: {{response: {rival}}}`, or give `ignore: [{rival}]`."
+            )
+        )
 
 
 def _not_used(sheet: Sheet, names: list[str]) -> str:

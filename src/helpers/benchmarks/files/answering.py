@@ -33,9 +33,10 @@ class ItemFinder:
         is_text = isinstance(question, str) and question.strip()
         return self._by_question.get(folded(str(question)), []) if is_text else []
 
-    def by_question(self, row: Row, column: str) -> str:
-        """The id of the item whose question stands in this column."""
-        if len(found := self.asking(row.values.get(column))) != 1:
+    def by_question(self, row: Row, column: str, place: int) -> str:
+        """The id of the item with this column's question; of several, that in the row's place."""
+        found = self.asking(row.values.get(column))
+        if len(found := [item for item in found if item.id == str(place)] or found) != 1:
             raise row.problem(
                 f'there is no id, and {len(found) or "no"} items ask "{brief(row.text(column))}". '
                 "Add a column of ids, or count from 1 with `columns: {id: row number}`."

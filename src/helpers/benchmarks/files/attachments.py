@@ -121,21 +121,13 @@ def why_missing(media: Media) -> str:
 
 def missing_media(items: Sequence[Item]) -> list[str]:
     """A message for each item that could not be shown whole."""
-    causes = (
-        next(
-            filter(
-                None,
-                (
-                    why_missing(m)
-                    for m in (*i.images, i.audio, *i.extras.values())
-                    if isinstance(m, Media)
-                ),
-            ),
-            "",
-        )
-        for i in items
-    )
-    return list(filter(None, causes))
+    found = []
+    for item in items:
+        for media in (item.image, *item.more_images, item.audio, *item.extras.values()):
+            if isinstance(media, Media) and (cause := why_missing(media)):
+                found.append(cause)
+                break
+    return found
 
 
 def _missing(row: Row, kind: MediaKind, name: str, cause: str) -> Media:

@@ -13,6 +13,8 @@ from helpers.benchmarks.files.attachments import why_missing
 from helpers.errors import UserError
 from helpers.records import Item, Media, file_digest
 
+_FIELDS = [field.name for field in fields(Item)]
+
 
 def write_items(items: Iterable[Item], path: Path, *, copy_media: bool = True) -> Path:
     """Write JSON Lines. Media from outside the file's folder is copied to NAME_media/ beside it.
@@ -23,7 +25,8 @@ def write_items(items: Iterable[Item], path: Path, *, copy_media: bool = True) -
     if path.suffix.lower() != ".jsonl":
         raise UserError(f"{path.name}: items are written as JSON Lines. End the name in .jsonl.")
     path.parent.mkdir(parents=True, exist_ok=True)
-    lines = [json.dumps(_record(item, path, copy_media), ensure_ascii=False) for item in items]
+    real, encode = path.parent.resolve() / path.name, json.JSONEncoder(ensure_ascii=False).encode
+    lines = [encode(_record(item, real, copy_media)) for item in items]
     draft = path.with_name(f".{uuid.uuid4().hex}.draft")
     draft.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8", newline="\n")
     draft.replace(path)
@@ -31,7 +34,7 @@ def write_items(items: Iterable[Item], path: Path, *, copy_media: bool = True) -
 
 
 def _record(item: Item, path: Path, copy_media: bool) -> dict[str, Any]:
-    folder, keys = path.parent.resolve(), {}
+    folder, keys = path.parent, {}
 
     def placed(media: Media) -> str:
         if why_missing(media):
@@ -46,6 +49,8 @@ def _record(item: Item, path: Path, copy_media: bool) -> dict[str, Any]:
         return Path(os.path.relpath(source, folder)).as_posix()
 
     def plain(value: Any) -> Any:
+        if type(value) is str:
+            return value
         if isinstance(value, Media):
             return {value.kind: placed(value)}
         if hasattr(value, "tolist"):  # of NumPy
@@ -55,9 +60,9 @@ def _record(item: Item, path: Path, copy_media: bool) -> dict[str, Any]:
         return list(map(plain, value)) if isinstance(value, list | tuple) else value
 
     record = {
-        field.name: placed(value) if isinstance(value, Media) else plain(value)
-        for field in fields(item)
-        if (value := getattr(item, field.name)) or (field.name == "human_accuracy" and value == 0)
+        name: placed(value) if isinstance(value, Media) else plain(value)
+        for name in _FIELDS
+        if (value := getattr(item, name)) or (name == "human_accuracy" and value == 0)
     }
     for name, ours in [("task", "prompt_task"), ("cluster", "item_cluster")]:
         if name in record:  # in users' files a column of that name is a grouping

@@ -13,6 +13,7 @@ from helpers.benchmarks.files.rows import Row, folded, number, tidy
 from helpers.errors import UserError, suggest
 from helpers.records import Item, Media
 
+_NESTED = (list, dict, bytes)
 _NEVER = re.compile(
     r"(.+_)?(id|uuid|idx|ind|index|width|height|url|path|file|filename|hash|canary(_string)?)"
     r"|response|prediction|pred(_.+)?|(.+_)?correct(ness)?|i[sf]_right|also_accept|label\d"
@@ -20,6 +21,8 @@ _NEVER = re.compile(
 
 
 def mapping_in(row: Row, column: str) -> dict[str, Any]:
+    if column not in row.values:
+        return {}
     if isinstance(value := row.structure(column), dict):
         return {str(key): inner for key, inner in value.items()}
     return {column: value} if value else {}
@@ -53,11 +56,10 @@ def sorted_out(
     for row, others, plain in zip(rows, cells, texts, strict=True):
         groups = {name: group for name, group in plain.items() if name in usable}
         extras: dict[str, Any] = {name: plain[name] for name in plain if name not in usable}
-        for name, value in (others | (stated := mapping_in(row, "groups"))).items():
-            if isinstance(value, list | dict | bytes):
-                extras[name] = value
-        groups |= _texts(row, stated)
-        if folded(groups.get("type", "")) in REASONING_TYPES:
+        if stated := mapping_in(row, "groups"):
+            groups |= _texts(row, stated)
+        extras |= {name: v for name, v in (others | stated).items() if isinstance(v, _NESTED)}
+        if "type" in groups and folded(groups["type"]) in REASONING_TYPES:
             groups = {"reasoning_type" if name == "type" else name: g for name, g in groups.items()}
         if isinstance(also := extras.get("also_accept"), str):
             extras["also_accept"] = tuple(map(str.strip, re.split("[/;|]", also)))
@@ -69,7 +71,7 @@ def _texts(row: Row, cells: dict[str, Any]) -> dict[str, str]:
     return {
         name: text
         for name, value in cells.items()
-        if not isinstance(value, list | dict | bytes) and (text := tidy(row.as_text(value, name)))
+        if not isinstance(value, _NESTED) and (text := tidy(row.as_text(value, name)))
     }
 
 

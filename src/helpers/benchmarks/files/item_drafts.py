@@ -1,15 +1,20 @@
 """Each item's options and key, which only the whole file can settle."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
-from helpers.benchmarks.files import answer_keys, published_shapes
-from helpers.benchmarks.files.answer_keys import NO_KEY, looks_like_maths
+from helpers.benchmarks.files import key_cells, published_shapes
+from helpers.benchmarks.files.key_cells import NO_KEY, looks_like_maths
+from helpers.benchmarks.files.layouts import KINDS
 from helpers.benchmarks.files.number_columns import with_decimal_points
 from helpers.benchmarks.files.option_columns import key_parts, read_keys, read_options
 from helpers.benchmarks.files.remarks import listing
-from helpers.benchmarks.files.rows import Row, folded, tidy
+from helpers.benchmarks.files.rows import Row, brief, folded, tidy
+from helpers.records import Kind
 from helpers.study import BenchmarkSpec
+
+_QUOTED_LIST = re.compile(r"\s*[\[{]\s*['\"]")
 
 
 @dataclass(slots=True)
@@ -18,8 +23,11 @@ class Draft:
     id: str
     options: tuple[str, ...] = ()
     answer: str = ""
-    other_keys: tuple[str, ...] = ()  # as right as `answer`
+    kind: Kind = "phrase"
+    kind_is_stated: bool = False
     solution: str = ""  # from which the key was taken
+    hints: dict[str, Any] = field(default_factory=dict)  # for grading, as `Item.extras`
+    as_released: str = ""  # the key as the first release read it, where that differs
 
 
 def pose(
@@ -31,10 +39,12 @@ def pose(
 ) -> int | None:
     """Give each draft its options and key. Returns the number of the first option, if any."""
     labels, base = spec.labels or _inference_labels(drafts), spec.index_base
+    is_inference = published_shapes.is_inference(drafts[0].row)
     for draft in drafts:
         row = draft.row
-        published_shapes.unnest(row)
-        draft.options = read_options(row, lettered)
+        published_shapes.unnest(row, is_inference)
+        if lettered or "options" in row.values:
+            draft.options = read_options(row, lettered)
         if classes := labels or row.source.classes.get("answer"):
             draft.options, draft.answer = published_shapes.with_classes(row, draft.options, classes)
             base = 0 if base is None and row.text("answer").isdecimal() else base
@@ -56,15 +66,31 @@ def pose(
     open_ended = [draft for draft in drafts if not draft.options and not draft.answer]
     # ['a', 'b'] among other open keys is the answer itself, as where the task is to run code.
     as_lists = bool(closed) or all(str(d.row.values.get("answer"))[:1] in "[{" for d in open_ended)
+    # Where some lists hold words, all lists are of alternatives, and none is a tuple.
+    listed = [cell for d in open_ended if type(cell := d.row.values.get("answer")) is list]
+    alternatives = any(not looks_like_maths(str(form)) for cell in listed for form in cell)
     for draft in open_ended:
-        _read_open_key(draft, as_lists, spec)
+        _read_open_key(draft, as_lists, alternatives or draft.row.source.logged, spec)
     plain = [draft for draft in open_ended if not draft.solution]
     keys = with_decimal_points([draft.row for draft in plain], [draft.answer for draft in plain])
     for draft, key in zip(plain, keys, strict=True):
         draft.answer = key
     if worked := len(open_ended) - len(plain):
         said.append(f"Keys taken from the end of a worked solution: {worked:,}.")
+    for draft in drafts:
+        draft.kind = _kind(draft, spec.kind)
+    _add_hints(drafts, spec)
     return base if found is None else found
+
+
+def released_key(draft: Draft) -> dict[str, str]:
+    """The fields of `Item` that the first release took from the whole cell."""
+    guessed = "math" if looks_like_maths(draft.as_released) else "phrase"
+    return {
+        "answer": draft.as_released,
+        "kind": draft.kind if draft.kind_is_stated else guessed,
+        "reasoning": draft.row.paragraphs("reasoning"),
+    }
 
 
 def _inference_labels(drafts: list[Draft]) -> list[str]:
@@ -74,26 +100,73 @@ def _inference_labels(drafts: list[Draft]) -> list[str]:
     labels = sorted({folded(draft.row.text("answer")) for draft in drafts})
     if {*labels} <= {*(usual := ["entailment", "neutral", "contradiction"])}:
         return usual
+    if {*labels} <= {"0", "1", "2", "-1"} and "answer" not in row.source.classes:
+        raise row.problem(
+            "the keys are numbers, and the file does not name their classes. Name them from 0, as "
+            "with `labels: [entailment, neutral, contradiction]`."
+        )
     return labels if 2 <= len(labels) <= 4 and all(len(label) > 2 for label in labels) else []
 
 
-def _read_open_key(draft: Draft, as_lists: bool, spec: BenchmarkSpec) -> None:
+def _read_open_key(draft: Draft, as_lists: bool, alternatives: bool, spec: BenchmarkSpec) -> None:
     row = draft.row
-    cell = row.values.get("answer")
-    if as_lists and isinstance(cell, str) and re.match(r"\s*[\[{]\s*['\"]", cell):
+    cell = written = row.values.get("answer")
+    if as_lists and isinstance(cell, str) and _QUOTED_LIST.match(cell):
         cell = row.structure("answer")
-    if (listed := answer_keys.listed_forms(cell)) is None:
+    if (listed := key_cells.listed_forms(cell)) is None:
         listed = [cell]
     forms = list(dict.fromkeys(filter(None, (tidy(row.as_text(f, "answer")) for f in listed))))
     if not forms and spec.needs_keys:
         raise row.problem("the answer is empty. Fill it in, or remove the row.")
     values = len(forms) > 1 and all(map(looks_like_maths, forms))
-    if values and not row.source.logged and not answer_keys.one_value(forms):
+    if values and not alternatives and not key_cells.one_value(forms):
         raise row.problem('the answer is a list of values. Write it as one text, such as "2, 5".')
     if values or (len(forms) > 1 and re.search(r"[/\d]", "".join(forms))):
         first, *others = sorted(forms, key=lambda form: "/" in form and not values)
-        draft.answer, draft.other_keys = first, tuple(others)
-    elif len(forms) == 1 and (final := answer_keys.final_answer(forms[0])):
+        draft.answer, draft.hints["other_keys"] = first, tuple(others)
+    elif len(forms) == 1 and (final := key_cells.final_answer(forms[0])):
         draft.answer, draft.solution = final, forms[0]
     else:
         draft.answer = "/".join(forms) or NO_KEY
+    if draft.solution or draft.hints or cell is not written:
+        draft.as_released = tidy(written) if isinstance(written, str) else "/".join(forms)
+
+
+def _kind(draft: Draft, given: Kind | None) -> Kind:
+    row, kind = draft.row, given
+    if "kind" in row.values and (stated := re.sub(r"[-_]", " ", folded(row.text("kind")))):
+        if stated not in KINDS:
+            raise row.problem(
+                f'kind "{brief(stated)}" is not choice, phrase or math. Correct it, or rename the '
+                "column if it is a grouping."
+            )
+        kind = KINDS[stated] or given
+    if draft.options:
+        return "math" if kind == "math" else "choice"
+    if kind == "choice":
+        raise row.problem("a choice item needs options: a list in `options`, or columns A, B, ...")
+    if kind:
+        draft.kind_is_stated = True
+        return kind
+    is_maths = all(map(looks_like_maths, [draft.answer, *draft.hints.get("other_keys", ())]))
+    return "math" if is_maths or key_cells.BOX.search(draft.solution) else "phrase"
+
+
+def _add_hints(drafts: list[Draft], spec: BenchmarkSpec) -> None:
+    """What only the whole file can tell: "12 apples" is a number among numbers, or a phrase."""
+    phrases = [draft for draft in drafts if draft.kind == "phrase"]
+    values = [draft for draft in phrases if key_cells.COULD_BE_VALUE.fullmatch(draft.answer)]
+    numbers = sum(draft.kind == "math" and not draft.options for draft in drafts) + len(values)
+    if numbers > len(phrases) - len(values) and not spec.kind:
+        for draft in values:
+            if not draft.row.text("kind"):
+                draft.answer, draft.hints["quantity"] = re.sub("[()]", "", draft.answer), True
+    for draft in phrases:
+        if draft.solution and looks_like_maths(draft.answer):
+            draft.hints["quantity"] = True
+        elif letters := key_cells.several_labels(draft.answer, draft.row.exact("question")):
+            draft.answer = letters
+    if any("+" in draft.answer for draft in drafts if draft.options):
+        for draft in drafts:
+            if draft.options:
+                draft.hints["several"] = True

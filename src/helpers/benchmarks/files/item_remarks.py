@@ -1,19 +1,22 @@
 """What the user is told, or asked, once an items file has been read."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
-from helpers.benchmarks.files.answer_keys import gives_key
 from helpers.benchmarks.files.attachments import is_media, missing_media
 from helpers.benchmarks.files.columns import plain_name
+from helpers.benchmarks.files.item_drafts import Draft
+from helpers.benchmarks.files.key_cells import gives_key
 from helpers.benchmarks.files.layouts import ITEMS
 from helpers.benchmarks.files.remarks import counted, listing, note, roles, warn
 from helpers.benchmarks.files.rows import Row
 from helpers.errors import UserError
-from helpers.records import IMAGE_MARK, Item
+from helpers.records import IMAGE_MARK, LETTERS, Item
 
 _SURE_KEYS, _, _LIKELY_KEYS = ITEMS.synonyms["answer"].partition("|")
 _SHOWN = ("hypothesis", "passage", "article", "story", "premise", "premises", "table", "input")
+_SHOWN += ("hint", "conclusion", "scenario")
 _GRADING = ("several", "quantity", "other_keys", "also_accept")
 
 
@@ -36,6 +39,31 @@ def check_key_column(rows: Sequence[Row], items: Sequence[Item]) -> None:
             raise UserError(
                 f'{rows[0].source.title}: both "{headings["answer"]}" and "{heading}" could be the '
                 f"answer key, and they differ. Choose, as with `columns: {{answer: {heading}}}`."
+            )
+
+
+def check_for_options(drafts: Sequence[Draft], spare: Sequence[str]) -> None:
+    """Ask, where every key would point into a list or into numbered columns that we do not know."""
+    keys = {draft.answer for draft in drafts}
+    orders = [list(LETTERS), list(map(str, range(26))), list(map(str, range(1, 27)))]
+    needed = [max(map(order.index, keys)) + 1 for order in orders if keys <= {*order}]
+    if len(keys) < 2 or not needed or re.search(r"\bB[.):]", drafts[0].row.exact("question")):
+        return
+    for name in reversed(spare):
+        family = [n for n in spare if re.fullmatch(re.escape(name[:-1]) + r"\d", n)]
+        roles, widths = dict(zip(LETTERS, family, strict=False)), {len(family)}
+        if type(drafts[0].row.structure(name)) is list:
+            cells = [draft.row.structure(name) for draft in drafts]
+            roles, widths = {"options": name}, {len(c) if type(c) is list else 0 for c in cells}
+        # A number may also count what is in a list, but then the lists differ in length.
+        fits = keys <= {*LETTERS} or (len(widths) == 1 and max(widths) <= max(needed) + 1)
+        if fits and max(widths) >= min(needed) and min(widths) > 1:
+            source = drafts[0].row.source
+            theirs = [source.headings.get(column, column) for column in roles.values()]
+            named = ", ".join(map("{}: {}".format, roles, theirs))
+            raise UserError(
+                f"{source.title}: {listing(theirs)} could hold options, to which the keys point. "
+                f"Say so with `columns: {{{named}}}`, or give `ignore: [{', '.join(theirs)}]`."
             )
 
 

@@ -1,15 +1,14 @@
 """An items file."""
 
 import re
-from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from helpers.benchmarks.files import answer_keys, attachments, published_shapes
-from helpers.benchmarks.files.answer_keys import looks_like_maths
+from helpers.benchmarks.files import attachments, published_shapes
 from helpers.benchmarks.files.attachments import read_images, read_media, with_media
-from helpers.benchmarks.files.columns import ROW_NUMBER
+from helpers.benchmarks.files.columns import ROW_NUMBER, plain_name
 from helpers.benchmarks.files.entry_tables import Tabular, files_of, tables
 from helpers.benchmarks.files.export import write_items
 from helpers.benchmarks.files.groupings import (
@@ -18,16 +17,27 @@ from helpers.benchmarks.files.groupings import (
     sorted_out,
     with_one_spelling,
 )
-from helpers.benchmarks.files.item_drafts import Draft, pose
-from helpers.benchmarks.files.item_remarks import check_key_column, describe_items
-from helpers.benchmarks.files.layouts import EXTRA_MEDIA, EXTRA_TEXTS, ITEMS, KINDS
+from helpers.benchmarks.files.item_drafts import Draft, pose, released_key
+from helpers.benchmarks.files.item_remarks import (
+    check_for_options,
+    check_key_column,
+    describe_items,
+)
+from helpers.benchmarks.files.layouts import (
+    EXTRA_MEDIA,
+    EXTRA_TEXTS,
+    ITEMS,
+    NEWER_HEADINGS,
+    NEWER_OPTIONS,
+)
 from helpers.benchmarks.files.logs import log_items
 from helpers.benchmarks.files.number_columns import read_shares
 from helpers.benchmarks.files.option_columns import option_columns
 from helpers.benchmarks.files.remarks import counted, file_names, remarks_on
-from helpers.benchmarks.files.rows import Row, brief, folded, tidy
-from helpers.records import IMAGE_MARK, Benchmark, Item, Kind, Media
+from helpers.benchmarks.files.rows import Row, brief, tidy
+from helpers.records import IMAGE_MARK, Benchmark, Item, Media
 from helpers.study import BenchmarkSpec
+from helpers.study.garbage import collector_paused
 
 __all__ = ["read_items", "write_items"]
 
@@ -35,12 +45,14 @@ __all__ = ["read_items", "write_items"]
 def read_items(spec: BenchmarkSpec, table: "Tabular | None" = None) -> Benchmark:
     """The items at `spec.path`, or those of a DataFrame that is read as such a file would be."""
     benchmark = Benchmark(spec.name, [])
-    with remarks_on(benchmark):
+    with remarks_on(benchmark), collector_paused():
         benchmark.items, benchmark.extras = _read(spec.path if table is None else table, spec)
         if spec.examples:
             base = benchmark.extras.get("index_base")
             like = spec.model_copy(update={"sheet": None, "index_base": base})
-            benchmark.examples, _ = _read(spec.examples, like)
+            benchmark.examples, about = _read(spec.examples, like)
+            if "released_keys" in about:
+                benchmark.extras["released_example_keys"] = about["released_keys"]
     return benchmark
 
 
@@ -61,14 +73,15 @@ def _read(given: "Tabular | None", spec: BenchmarkSpec) -> tuple[list[Item], dic
         rows = [draft.row for draft in drafts]
     lettered, numbered = option_columns(names), attachments.image_columns(names)
     wrong = [] if lettered or "options" in names else published_shapes.wrong_answer_columns(names)
-    base = pose(drafts, lettered, wrong, spec, said)
-
     used = {*ITEMS.synonyms, *lettered, *wrong, *numbered.values(), "decoded_image"}
     spare = [name for name in names if name not in used and not re.match(r"$|unnamed_", name)]
+    base = pose(drafts, lettered, wrong, spec, said)
+    if not any(draft.options for draft in drafts):
+        check_for_options(drafts, spare)
     others = sorted_out(rows, [other_cells(row, spare) for row in rows])
     parts = zip(drafts, others, read_shares(rows, "human_accuracy"), strict=True)
     items = [_item(draft, *other, share, numbered, spec) for draft, other, share in parts]
-    items = _with_hints_for_grading(with_one_spelling(items), rows, spec)
+    items = with_one_spelling(items)
     if "answer" not in spec.columns:
         check_key_column(rows, items)
     headings = rows[0].source.headings
@@ -79,8 +92,29 @@ def _read(given: "Tabular | None", spec: BenchmarkSpec) -> tuple[list[Item], dic
         "several_tasks": (rows[0].source.logged and "groups" in names) or None,
         "set_aside": unlabelled or None,
         "shuffled": published_shapes.SHUFFLED in said or None,
+        "released_keys": {d.id: released_key(d) for d in drafts if d.as_released} or None,
+        "newly_shown": _newly_shown(drafts, items, lettered) or None,
     }
     return items, {name: value for name, value in extras.items() if value is not None}
+
+
+def _newly_shown(drafts: list[Draft], items: list[Item], lettered: list[str]) -> str:
+    """What the first release left out of these items' prompts."""
+    source = drafts[0].row.source
+    for role, headings in NEWER_HEADINGS.items():
+        if plain_name(heading := source.headings.get(role, "")) in headings.split():
+            return f'the column "{heading}"'
+    if any(item.images_at_marks for item in items):
+        return "all their images"
+    has_own = "options" in source.headings or (
+        lettered and not re.match(NEWER_OPTIONS, lettered[0])
+    )
+    if any(item.options for item in items) and not has_own:
+        return "their options"
+    is_sheet = source.path and source.path.suffix.lower() == ".xlsx"
+    if is_sheet and any(re.fullmatch(r"[-\d.]+%", o) for item in items for o in item.options):
+        return "percentages as the sheet does"
+    return ""
 
 
 def _rows(given: "Tabular | None", spec: BenchmarkSpec) -> tuple[str, list[Row]]:
@@ -149,6 +183,31 @@ def _ids(rows: list[Row], names: list[str], spec: BenchmarkSpec, said: list[str]
     return list(seen)
 
 
+def _skills(row: Row, column: str) -> tuple[str, ...]:
+    listed = row.structure(column)
+    if not isinstance(listed, list | tuple):
+        text = "" if row.is_blank(column) else row.text(column)
+        listed = re.split(r"[;|\n；]" if re.search(r"[;|\n；]", text) else r"[,，、]", text)
+    return tuple(dict.fromkeys(filter(None, (tidy(row.as_text(s, column)) for s in listed))))
+
+
+# The columns that fill a field of `Item`, or one of its extras, each on its own.
+_FIELDS: dict[str, Callable[[Row, str], Any]] = {
+    **dict.fromkeys(["question", "caption", "transcript"], Row.prose),
+    **dict.fromkeys(["context", "reasoning"], Row.paragraphs),
+    **dict.fromkeys(["prompt_task", "item_cluster"], Row.text),
+    "audio": lambda row, column: read_media(row, "audio", row.values.get(column)),
+    "skills": _skills,
+    "human_n": Row.whole,
+    "numbered": Row.truth,
+}
+_EXTRAS: dict[str, Callable[[Row, str], Any]] = {
+    **dict.fromkeys(EXTRA_TEXTS, Row.prose),
+    **dict.fromkeys(EXTRA_MEDIA, lambda row, c: read_media(row, EXTRA_MEDIA[c], row.values[c])),
+}
+_RENAMED = {"prompt_task": "task", "item_cluster": "cluster"}
+
+
 def _item(
     draft: Draft,
     groups: dict[str, str],
@@ -158,36 +217,30 @@ def _item(
     spec: BenchmarkSpec,
 ) -> Item:
     row = draft.row
-    extras = with_media(row, mapping_in(row, "extras")) | extras
-    extras |= {name: row.prose(name) for name in EXTRA_TEXTS if row.text(name)}
-    extras |= {"other_keys": draft.other_keys} if draft.other_keys else {}
-    for name, kind in EXTRA_MEDIA.items():
-        if media := read_media(row, kind, row.values.get(name)):
-            extras[name] = media
-    images, at_marks = read_images(row, numbered)
-    image, *more = images.values() or [None]
+    fields: dict[str, Any] = {"options": draft.options, "task": spec.task or ""}
+    if draft.solution:
+        fields["reasoning"] = re.sub(r"<<.*?>>|\s*####.*", "", draft.solution)
+    for column in row.values:
+        if column in _FIELDS and (value := _FIELDS[column](row, column)):
+            fields[_RENAMED.get(column, column)] = value
+        elif column in _EXTRAS and (value := _EXTRAS[column](row, column)):
+            extras[column] = value
+        elif column == "extras":
+            extras = with_media(row, mapping_in(row, column)) | extras
+    if numbered or "image" in row.values or "images" in row.values:
+        images, fields["images_at_marks"] = read_images(row, numbered)
+        fields["image"], *more = images.values() or [None]
+        fields["more_images"] = tuple(more)
+        fields["options"] = tuple(_renumbered(option, images) for option in draft.options)
+        fields |= {n: _renumbered(fields.get(n, ""), images) for n in ("question", "context")}
     item = Item(
-        id=draft.id,
-        answer=str(draft.answer),
-        kind=_kind(draft, spec.kind),
-        question=_renumbered(row.prose("question"), images),
-        context=_renumbered(row.prose("context"), images),
-        options=tuple(_renumbered(option, images) for option in draft.options),
-        image=image,
-        audio=read_media(row, "audio", row.values.get("audio")),
-        caption=row.prose("caption"),
-        transcript=row.prose("transcript"),
-        skills=_skills(row),
+        draft.id,
+        str(draft.answer),
+        draft.kind,
         human_accuracy=share,
-        human_n=row.whole("human_n") or None,
-        reasoning=row.prose("reasoning") or re.sub(r"<<.*?>>|\s*####.*", "", draft.solution),
-        task=row.text("prompt_task") or spec.task or "",
-        numbered=bool(row.truth("numbered")),
         groups=groups,
-        extras=extras,
-        cluster=row.text("item_cluster"),
-        more_images=tuple(filter(None, more)),
-        images_at_marks=at_marks,
+        extras=extras | draft.hints,
+        **fields,
     )
     if not (item.question.strip() or item.context.strip() or item.image or item.audio):
         raise row.problem(
@@ -203,46 +256,3 @@ def _renumbered(text: str, images: dict[int, Media]) -> str:
     if not moved:
         return text
     return IMAGE_MARK.sub(lambda m: f"<image {moved[m[1]]}>" if m[1] in moved else m[0], text)
-
-
-def _kind(draft: Draft, given: Kind | None) -> Kind:
-    row = draft.row
-    stated = re.sub(r"[-_]", " ", folded(row.text("kind")))
-    if stated and stated not in KINDS:
-        raise row.problem(
-            f'kind "{brief(stated)}" is not choice, phrase or math. Correct it, or rename the '
-            "column if it is a grouping."
-        )
-    kind = KINDS.get(stated) or given
-    if draft.options:
-        return "math" if kind == "math" else "choice"
-    if kind == "choice":
-        raise row.problem("a choice item needs options: a list in `options`, or columns A, B, ...")
-    is_maths = all(map(looks_like_maths, [draft.answer, *draft.other_keys]))
-    return kind or (
-        "math" if is_maths or re.search(r"\\(boxed|fbox)", draft.solution) else "phrase"
-    )
-
-
-def _with_hints_for_grading(items: list[Item], rows: list[Row], spec: BenchmarkSpec) -> list[Item]:
-    """What only the whole file can tell: "12 apples" is a number among numbers, or a phrase."""
-    several = any("+" in item.answer for item in items if item.options)
-    counts = [not i.options and bool(answer_keys.COUNTED.fullmatch(i.answer)) for i in items]
-    votes = Counter(
-        c or i.kind == "math" for i, c in zip(items, counts, strict=True) if not i.options
-    )
-    numbers = votes[True] > votes[False] and not spec.kind
-    for at, (item, row) in enumerate(zip(items, rows, strict=True)):
-        if item.options and several:
-            items[at] = replace(item, extras={**item.extras, "several": True})
-        elif numbers and counts[at] and item.kind == "phrase" and not row.text("kind"):
-            items[at] = replace(item, extras={**item.extras, "quantity": True})
-    return items
-
-
-def _skills(row: Row) -> tuple[str, ...]:
-    listed = row.structure("skills")
-    if not isinstance(listed, list | tuple):
-        text = "" if row.is_blank("skills") else row.text("skills")
-        listed = re.split(r"[;|\n；]" if re.search(r"[;|\n；]", text) else r"[,，、]", text)
-    return tuple(dict.fromkeys(filter(None, (tidy(row.as_text(s, "skills")) for s in listed))))

@@ -13,6 +13,14 @@ _ID = (
 EXTRA_TEXTS: tuple[str, ...] = ("original_question",)
 EXTRA_MEDIA: dict[str, MediaKind] = {"clean_image": "image", "human_audio": "audio"}
 
+# What the first release did not know, and so left out of its prompts.
+NEWER_HEADINGS = {
+    "question": "question_stem hypothesis conclusion inputs ctx goal sentence sentence2",
+    "context": "article body narrative flores_passage sentence1",
+    "options": "endings multiple_choice_targets choice_list option_list",
+}
+NEWER_OPTIONS = "op[^t]|ending|sol|mc_"
+
 ITEMS = Layout(
     "items",
     {
@@ -20,11 +28,12 @@ ITEMS = Layout(
         "answer": "correct_answer gold gold_answer ground_truth answer_key correct_option target "
         "final_answer expected_answer reference_answer 答案 正确答案 "
         "| answers label gold_label key solution expected reference correct answer_index "
-        "answers_spans mc1_targets cop",
+        "answers_spans mc1_targets cop target_scores targets ideal possible_answers answer_number "
+        "correct_choice correct_answer_num final_decision",
         "question": "question_text 问题 题目 | problem query prompt stem input puzzle text 题干 "
-        "question_stem hypothesis ctx goal sentence sentence2",
-        "context": "passage 材料 | text premises premise article body sentence1",
-        "options": "choices answer_choices answer_options 选项 | endings",
+        + NEWER_HEADINGS["question"],
+        "context": "passage 材料 | text premises premise " + NEWER_HEADINGS["context"],
+        "options": "choices answer_choices answer_options 选项 | " + NEWER_HEADINGS["options"],
         "kind": "",
         "image": "image_path image_file picture img 图片 | decoded_image",
         "images": "image_paths image_files image_list",
@@ -54,7 +63,7 @@ REPLY_NAMES = _words(
 )
 VERDICT_NAMES = _words(
     "correct if_right is_right correctness llm_correct verdict passed hit exact_match em acc "
-    "accuracy score"
+    "accuracy score grade judgment judgement"
 )
 KEY_NAMES = _words("gold gold_answer ground_truth correct_answer answer_key expected_answer target")
 EITHER_SIDE = ("output", "answer", "final_answer", "text", "content")  # or the key, or the question
@@ -70,6 +79,7 @@ RESPONSES = Layout(
         "turn": "",
         "finish_reason": "stop_reason",
         "error": "error_message",
+        "status": "",
         "reasoning": "reasoning_content thinking",
         "prompt": "",
         "is_correct": "published",

@@ -20,7 +20,9 @@ def with_decimal_points(rows: Sequence[Row], answers: Sequence[str]) -> list[str
     """Open answers, with the commas of a spreadsheet that writes 2,5 for 2.5 made points."""
     if not rows or rows[0].source.typed:
         return list(answers)
-    shares = [row.text("human_accuracy") for row in rows]
+    shares = [row.text("human_accuracy") for row in rows if "human_accuracy" in row.values]
+    if "," not in "".join([*answers, *shares]):
+        return list(answers)
     commas = any(DECIMAL_COMMA.fullmatch(text) for text in [*answers, *shares])
     if any(_DECIMAL_POINT.fullmatch(answer) for answer in answers):
         return list(answers)  # so a comma parts thousands, or the members of a list
@@ -45,6 +47,8 @@ def with_decimal_points(rows: Sequence[Row], answers: Sequence[str]) -> list[str
 
 def read_shares(rows: Sequence[Row], column: str) -> list[float | None]:
     """Fractions, from cells typed as 63, 0.63 or "63%"."""
+    if not any(column in row.values for row in rows):
+        return [None] * len(rows)
     texts = [
         "" if row.is_blank(column) else unicodedata.normalize("NFKC", row.text(column))
         for row in rows

@@ -6,12 +6,15 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
-from helpers.benchmarks.files.answer_keys import final_answer, listed_forms
+from helpers.benchmarks.files.key_cells import final_answer, listed_forms
 from helpers.benchmarks.files.rows import Row, brief, folded, number, tidy
 from helpers.records import LETTERS
 
-_COLUMN = re.compile(r"(?:(?:option|choice|opt|op|answer|ending|sol|选项)_?([a-z]|\d\d?)|([a-z]))")
+_COLUMN = re.compile(
+    r"(?:(?:option|choice|opt|op|(?:mc_)?answer|ending|sol|选项)_?([a-z]|\d\d?)|([a-z]))"
+)
 _LABEL = r"[(（\[]?{}\s?[.)）\]:：、．]\s*"
+_OPENINGS = [re.compile(rf"\A{_LABEL.format(letter)}(?=\S)") for letter in LETTERS]
 _LETTER = re.compile(r"(?:option |choice |选项)?[(\[]?([a-z])[)\]]?[.。]?", re.IGNORECASE)
 
 
@@ -41,18 +44,16 @@ def read_options(row: Row, columns: Sequence[str]) -> tuple[str, ...]:
         texts.pop()
     if len(texts) > len(LETTERS):
         raise row.problem(f"there are {len(texts)} options. An item may have up to {len(LETTERS)}.")
-    if gaps := [at for at, text in zip(LETTERS, texts, strict=False) if not text.strip()]:
-        raise row.problem(f"option {gaps[0]} is empty, though a later one is not. Fill it in.")
+    if "" in (bare := list(map(str.strip, texts))):
+        gap = LETTERS[bare.index("")]
+        raise row.problem(f"option {gap} is empty, though a later one is not. Fill it in.")
     if len(texts) == 1:
         raise row.problem(
             f'"{brief(texts[0])}" reads as a single option. Separate the options with "|", '
             'write them as ["one", "two"], or give each its own column A, B, ...'
         )
-    labels = [
-        re.match(_LABEL.format(at) + r"(?=\S)", t) for at, t in zip(LETTERS, texts, strict=False)
-    ]
-    if all(labels):
-        return tuple(label.string[label.end() :] for label in labels if label)
+    if all(map(re.Pattern.match, _OPENINGS, texts)):
+        return tuple(label.sub("", text) for label, text in zip(_OPENINGS, texts, strict=False))
     return tuple(texts)
 
 
@@ -76,7 +77,8 @@ def _listed(row: Row) -> list[Any]:
 def _parted(text: str) -> list[str]:
     """Options in one cell: after their letters, or separated by line breaks, bars or semicolons."""
     parts, rest = [], None
-    letters = LETTERS.lower() if re.match(_LABEL.format("a"), text) else LETTERS
+    separator = next((mark for mark in ("\n", " | ", "|", ";", "；") if mark in text), "")
+    letters = LETTERS.lower() if not separator and re.match(_LABEL.format("a"), text) else LETTERS
     if opening := re.match(_LABEL.format(letters[0]), text):
         rest = text[opening.end() :]
         for letter in letters[1:]:
@@ -86,8 +88,7 @@ def _parted(text: str) -> list[str]:
             rest = rest[label.end() :]
     if parts and rest is not None:
         return [*parts, rest]
-    separator = next((mark for mark in ("\n", " | ", "|", ";", "；") if mark in text), "\n")
-    return [part for part in text.split(separator) if part.strip() or separator != "\n"]
+    return [part for part in text.split(separator or "\n") if part.strip() or separator != "\n"]
 
 
 def key_parts(row: Row, options: tuple[str, ...]) -> list[str]:
@@ -117,17 +118,12 @@ def key_parts(row: Row, options: tuple[str, ...]) -> list[str]:
 def _own_labels(row: Row) -> list[str]:
     """ARC labels the options of some items 1, 2, ..., and their keys with them."""
     value = row.structure("options")
-    if isinstance(value, dict):
-        labels = value.get("label") or (
-            sorted(value, key=int) if all(str(k).isdecimal() for k in value) else []
-        )
-    else:
-        labels = (
-            [v.get("label") for v in value if isinstance(v, dict)]
-            if isinstance(value, list)
-            else []
-        )
-    return list(map(str, labels))
+    if isinstance(value, list) and isinstance(value[0] if value else None, dict):
+        return [str(option.get("label")) for option in value if isinstance(option, dict)]
+    if not isinstance(value, dict):
+        return []
+    numbers = sorted(value, key=int) if all(str(label).isdecimal() for label in value) else []
+    return list(map(str, value.get("label") or numbers))
 
 
 def read_keys(

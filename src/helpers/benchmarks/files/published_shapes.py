@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Sequence
+from itertools import compress
 
 from helpers.benchmarks.files.columns import plain_name
 from helpers.benchmarks.files.option_columns import Letters
@@ -18,15 +19,19 @@ def wrong_answer_columns(names: Sequence[str]) -> list[str]:
     return [name for name in names if _WRONG.fullmatch(name)]
 
 
-def unnest(row: Row) -> None:
-    """ARC keeps the options inside the question, and TruthfulQA inside the key."""
+def unnest(row: Row, as_inference: bool) -> None:
+    """ARC keeps the options inside the question, TruthfulQA and BIG-bench inside the key."""
     values = row.values
     if isinstance(asked := values.get("question"), dict) and "stem" in asked:
         values |= {"question": asked["stem"], "options": asked.get("choices")}
-    if isinstance(key := values.get("answer"), dict) and {"choices", "labels"} <= set(key):
-        right = [at for at, label in zip(LETTERS, key["labels"], strict=False) if label]
-        values |= {"options": key["choices"], "answer": Letters("/".join(right))}
-    if not values.get("options") and is_inference(row):
+    if isinstance(key := values.get("answer"), dict):
+        options, marks = key.get("choices", list(key)), key.get("labels", list(key.values()))
+        if len(marks) > 1 and all(mark in (0, 1) for mark in marks):
+            right = "/".join(compress(LETTERS, marks))
+            values |= {"options": options, "answer": right and Letters(right)}
+    if isinstance(values.get("options"), str):
+        values["options"] = row.structure("options")
+    if as_inference and not values.get("options"):
         for ours, name in [("context", "Premise"), ("question", "Hypothesis")]:
             values[ours] = row.prose(ours) and f"{name}: {row.prose(ours)}"
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from helpers.benchmarks.files.answer_columns import answer_rows
-from helpers.benchmarks.files.answer_keys import NO_KEY
 from helpers.benchmarks.files.answering import ItemFinder, index_as_letter
 from helpers.benchmarks.files.entry_tables import Table, Tabular, files_of, tables
+from helpers.benchmarks.files.key_cells import NO_KEY
 from helpers.benchmarks.files.layouts import RESPONSES
 from helpers.benchmarks.files.logs import log_responses
 from helpers.benchmarks.files.number_columns import DECIMAL_COMMA, EITHER, with_point
@@ -26,7 +26,15 @@ Run = tuple[str, str, int, int]  # model, condition, repeat, turn
 
 _DETAILS = {*RESPONSES.synonyms, "shown options", "verdict only"}
 _DETAILS -= {"id", "model", "response", "condition", "repeat", "turn"}
-_NO_ERROR = ("false", "no", "ok", "success", "no error", "<na>", "[]", "{}", "()", "''", '""')
+_NO_ERROR = ("false", "no", "ok", "success", "no error", "<na>", "()", "''", '""')
+_FAILURE = re.compile(r"error|exception|fail|timed? ?out|limit|too many|unavailable", re.IGNORECASE)
+_ENVELOPES = [  # the field that leads to the text, and others that show what the record is
+    ("body", ["status_code"]),
+    ("choices", ["object", "created", "usage"]),
+    ("message", ["index", "finish_reason"]),
+    ("content", ["role"]),
+    ("text", ["type", "finish_reason"]),
+]
 _FINISHES = dict.fromkeys(["max_tokens", "max_output_tokens", "model_length"], "length")
 _FIELDS = {"seed": "repeat", "run": "repeat"}  # in a path
 _SHORT, _SHARED = 40, 100_000
@@ -191,21 +199,39 @@ def _response(row: Row) -> str:
             'the row ends before its "response". If the model said nothing, leave the cell empty; '
             'if a reply has line breaks, put it in "quotes".'
         )
-    value = row.values.get("response")
+    value = _within_envelope(row.values.get("response"))
     if isinstance(value, dict):  # a reply in JSON, saved as it was parsed
         return json.dumps(value, ensure_ascii=False, default=str)
-    if isinstance(value, list) and len(value) == 1:
-        value = value[0]
     return row.as_text(value, "response")
 
 
+def _within_envelope(value: Any) -> Any:
+    """The text of a chat, a message, or an endpoint's whole answer, saved in place of the reply."""
+    if isinstance(value, list) and value:
+        is_chat = isinstance(value[-1], dict) and value[-1].get("role") == "assistant"
+        return _within_envelope(value[-1]) if is_chat or len(value) == 1 else value
+    if isinstance(value, dict):
+        for inner, beside in _ENVELOPES:
+            if inner in value and not value.keys().isdisjoint(beside):
+                return _within_envelope(value[inner])
+    return value
+
+
+def _says_something(value: Any) -> bool:
+    parts = list(value.values()) if isinstance(value, dict) else value
+    return any(map(_says_something, parts)) if isinstance(parts, list) else bool(value)
+
+
 def _error(row: Row) -> str:
-    if isinstance(error := row.values.get("error"), dict | list):
-        return json.dumps(error, ensure_ascii=False, default=str) if error else ""
-    text = row.text("error")
-    if (code := number(text)) is not None and row.values.get("response"):
-        return text if code == 1 or code in range(400, 600) else ""  # else a distance from the key
-    return "" if row.is_blank("error") or code == 0 or text.casefold() in _NO_ERROR else text
+    if isinstance(error := row.structure("error"), dict | list):
+        return json.dumps(error, ensure_ascii=False, default=str) if _says_something(error) else ""
+    text, status = row.text("error"), str(row.values.get("status")).casefold()
+    if (code := number(text)) is not None and (reply := row.values.get("response")):
+        # A number may be a flag, a status code, or the reply's distance from the key.
+        return text if code and _FAILURE.search(str(reply)[:80]) else ""
+    if row.is_blank("error") or code == 0 or text.casefold() in _NO_ERROR:
+        return status if _FAILURE.match(status) and not row.values.get("response") else ""
+    return text
 
 
 def _add_details(reply: Reply, row: Row, item: Item) -> None:
@@ -213,7 +239,7 @@ def _add_details(reply: Reply, row: Row, item: Item) -> None:
     if values.get("finish_reason"):
         finish = row.text("finish_reason").casefold()
         reply.finish_reason = _FINISHES.get(finish, finish)
-    if values.get("error"):
+    if values.get("error") or "status" in values:
         reply.error = _error(row)
     if values.get("reasoning"):
         reply.reasoning = row.exact("reasoning")

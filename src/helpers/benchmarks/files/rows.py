@@ -68,6 +68,12 @@ class Row:
         text = self.as_text(self.values.get(column), column)
         return text if self.source.typed else tidy(text)
 
+    def paragraphs(self, column: str) -> str:
+        """A passage or a solution, which may be saved as a list of its parts."""
+        if type(parts := self.values.get(column)) is list and {*map(type, parts)} <= {str}:
+            return "\n".join(parts)
+        return self.prose(column)
+
     def named(self, column: str) -> Any:
         """The cell, or the name of its class where the file's schema gives one."""
         value, classes = self.values.get(column), self.source.classes.get(column, ())

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
 
-from helpers.benchmarks.files.answer_keys import gives_key
 from helpers.benchmarks.files.answering import ItemFinder
 from helpers.benchmarks.files.columns import ROW_NUMBER
+from helpers.benchmarks.files.key_cells import gives_key
 from helpers.benchmarks.files.layouts import KEY_NAMES
 from helpers.benchmarks.files.remarks import listing, warn
 from helpers.benchmarks.files.rows import BLANKS, TRUTHS, Row, as_word, folded
@@ -115,6 +115,8 @@ def _id_column(
     def holds_questions(name: str) -> bool:
         return sum(bool(finder.asking(row.values.get(name))) for row in opening) > len(opening) / 2
 
+    if "custom_id" in names and "id" not in entry.columns and holds_ids("custom_id"):
+        return "custom_id", lambda _, row: row.values.get("custom_id")  # as a batch API answers
     if "id" in names and "id" not in entry.columns:
         for rival in filter(holds_ids, [name for name in names if name in _ITEM_IDS]):
             if any(row.text(rival) != row.text("id") for row in opening):
@@ -126,7 +128,7 @@ def _id_column(
     if ids := "id" if "id" in names else next(filter(holds_ids, names), ""):
         return ids, lambda _, row: row.values.get(ids)
     if questions := next(filter(holds_questions, names), ""):
-        return questions, lambda _, row: finder.by_question(row, questions)
+        return questions, lambda at, row: finder.by_question(row, questions, at)
     raise UserError(
         f'{opening[0].source.title}: there is no column "id" (found: {listing(names, 12)}). '
         "Name yours with `columns: {id: YOUR_COLUMN}`, or count from 1 with "

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from helpers.benchmarks.files.answer_keys import gives_key
 from helpers.benchmarks.files.answering import ItemFinder
 from helpers.benchmarks.files.columns import plain_name
+from helpers.benchmarks.files.key_cells import gives_key
 from helpers.benchmarks.files.layouts import REPLY_NAMES
 from helpers.benchmarks.files.remarks import listing, warn
 from helpers.benchmarks.files.rows import BLANKS, TRUTHS, Row, as_word
@@ -15,7 +15,8 @@ from helpers.benchmarks.files.sheet import Sheet, is_empty, names_in, peek
 from helpers.errors import UserError
 from helpers.study.file_specs import AnswersEntry
 
-_ROLE = re.compile(r"(?<=.)[ _.-](response|answer|output|pred(iction)?|(is_)?correct|score)$", re.I)
+_ROLES = "(response|answer|output|pred(iction)?|(is_)?correct|score)"
+_ROLE = re.compile(rf"(?<=.)[ _.-]{_ROLES}$|^{_ROLES}[ _.-](?=.)", re.IGNORECASE)
 _EMPTY = "An empty cell is no answer, and is left out of n."
 
 

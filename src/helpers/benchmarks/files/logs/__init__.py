@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from helpers.benchmarks.files.answer_keys import NO_KEY
+from helpers.benchmarks.files.key_cells import NO_KEY
 from helpers.benchmarks.files.logs import inspect_ai, lm_eval
 from helpers.benchmarks.files.logs.sample import UNEXPECTED, Log, Sample, fault
 from helpers.benchmarks.files.option_columns import key_parts, read_keys, read_options

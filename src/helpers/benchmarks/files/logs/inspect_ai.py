@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from helpers.benchmarks.files import limits
-from helpers.benchmarks.files.answer_keys import looks_like_maths
 from helpers.benchmarks.files.json_records import document, parse
+from helpers.benchmarks.files.key_cells import looks_like_maths
 from helpers.benchmarks.files.logs.sample import UNEXPECTED, Log, Sample, fault, groupings
 from helpers.benchmarks.files.option_columns import Letters
 from helpers.benchmarks.files.rows import number

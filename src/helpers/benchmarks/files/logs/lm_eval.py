@@ -8,9 +8,9 @@ from itertools import product, takewhile
 from pathlib import Path
 from typing import Any
 
-from helpers.benchmarks.files.answer_keys import NO_KEY
 from helpers.benchmarks.files.grids import lines_of
 from helpers.benchmarks.files.json_records import document, parse
+from helpers.benchmarks.files.key_cells import NO_KEY
 from helpers.benchmarks.files.logs.sample import UNEXPECTED, Log, Sample, fault, groupings
 from helpers.benchmarks.files.option_columns import Letters
 from helpers.benchmarks.files.rows import unpacked

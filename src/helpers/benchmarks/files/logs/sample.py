@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from helpers.benchmarks.files.answer_keys import NO_KEY
+from helpers.benchmarks.files.key_cells import NO_KEY
 from helpers.benchmarks.files.rows import Row, Source
 
 UNEXPECTED = (KeyError, IndexError, TypeError, AttributeError, ValueError)  # from a strange layout

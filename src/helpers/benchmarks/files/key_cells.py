@@ -11,14 +11,19 @@ NO_KEY = "(no key)"
 _FUNCTIONS = r"\b(?:sqrt|sin|cos|tan|log|ln|exp|pi)\b"
 _QUANTITY = r"[-−+$€£¥]?\d[\d.,/]* ?(?:%|°\w?|(?:[kcm]?[mgl]|s|h|min)(?:\^?[23²³]|/[sh])?|degrees)"
 _CLOSING = re.compile(
-    r"(?:####|\n(?:A:|(?:The )?(?:final )?answer(?: is:?|:)))[ \t]*(\S[^\n]{0,80}?)\.?\s*\Z", re.I
+    r"(?:####|\nA:|(?:\n|[.!] (?:So,? |Therefore, )?)(?:The )?(?:final )?answer(?: is:?|:))"
+    r"[ \t]*(\S[^\n]{0,80}?)\.?\s*\Z",
+    re.IGNORECASE,
 )
-COUNTED = re.compile(r"[-−$€£¥]?\d[\d.,/ ]*(?: [^\W\d][\w/^.-]*){1,3}")  # 12 apples
+BOX = re.compile(r"\\(?:boxed|fbox|framebox)\s*(?:\{|([^\s${][^$]*))")
+COULD_BE_VALUE = re.compile(  # 12 apples, 9 (apples), p - q
+    r"[-−$€£¥]?\d[\d.,/ ]*(?: \(?[^\W\d][\w/^.-]*\)?){1,3}|-?[a-z]{1,2}(?: [-*/] [a-z]{1,2})+"
+)
 
 
 def final_answer(solution: str) -> str:
     """The key in which a worked solution ends, as those of GSM8K and MATH do; else nothing."""
-    boxes = list(re.finditer(r"\\(?:boxed|fbox)\s*(?:\{|([^\s${][^$]*))", solution))
+    boxes = list(BOX.finditer(solution))
     if (closing := _CLOSING.search(solution)) and not (boxes and boxes[-1].end() > closing.start()):
         return closing[1]
     if not boxes:
@@ -37,13 +42,26 @@ def listed_forms(cell: Any) -> list[Any] | None:
             return [", ".join(map(str, cell["spans"])) or cell.get("number")]
         if set(cell) <= set(LETTERS):
             return list(cell)
-        parts = [cell[name] for name in ("value", "text", "aliases") if name in cell]
+        parts = [cell[name] for name in ("value", "text", "answer", "aliases") if name in cell]
         return [form for part in parts for form in listed_forms(part) or [part]] or None
-    return list(cell) if isinstance(cell, list | tuple) else None
+    if not isinstance(cell, list | tuple):
+        return None
+    return [form for one in cell for form in (type(one) is dict and listed_forms(one)) or [one]]
+
+
+def several_labels(key: str, question: str) -> str:
+    """ "A+C" of the key "AC" or "A, C", where the question holds options with those labels."""
+    if not re.fullmatch(r"[A-J](,? ?[A-J])+", key) or key in question:
+        return ""
+    letters = re.findall("[A-J]", key)
+    labels = re.findall(r"(?m)(?:\(|^)([A-J])[.)]", question)
+    return "+".join(letters) if letters == sorted({*letters} & {*labels}) else ""
 
 
 def looks_like_maths(answer: str) -> bool:
     """ "1/2", "2x + 1" and "5 cm" do; "catch 22", "3 blind mice" and "up/down" do not."""
+    if answer.isascii() and answer.isdecimal():
+        return True
     if re.search(r"\\[A-Za-z{]", answer) or re.fullmatch(_QUANTITY, answer):
         return True
     has_words = re.search(r"[A-Za-z]{3}|[^\W\dA-Za-z_α-ω²³½¼¾]", re.sub(_FUNCTIONS, "", answer))
