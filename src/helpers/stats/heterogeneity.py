@@ -7,8 +7,8 @@ from scipy.optimize import minimize_scalar
 from scipy.special import betainc, ndtri, xlogy
 from scipy.stats import chi2, fisher_exact
 
-from helpers.stats.accuracy import MEASURES, accuracy
-from helpers.stats.clusters import Floats
+from helpers.stats.accuracy import accuracy
+from helpers.stats.clusters import Floats, first_rows, units_of
 from helpers.stats.intervals import Interval
 from helpers.stats.paired import holm
 from helpers.stats.standing import RUN
@@ -20,15 +20,22 @@ def accuracy_by_group(
     scores: pd.DataFrame, groups: pd.DataFrame, interval: Interval = "wilson"
 ) -> pd.DataFrame:
     """`accuracy` of each run in each of `groups`: rows of benchmark, id, grouping and group."""
-    by, tables = [*RUN, "grouping", "group"], []
-    replies = scores.filter([*RUN, "id", "cluster", "status", "correct", "chance"])
-    rows_of = replies.groupby("benchmark", sort=False, observed=True).indices
-    for (name, _), members in groups.groupby(["benchmark", "grouping"]):
-        if name in rows_of:
-            own = replies.iloc[rows_of[name]].merge(members.drop(columns="benchmark"), on="id")
-            tables.append(accuracy(own, by, interval=interval, effective_n=True))
-    empty = pd.DataFrame(columns=[*by, *MEASURES, "effective_n"])
-    return pd.concat([table for table in tables if len(table)] or [empty], ignore_index=True)
+    # Each reply is repeated for every grouping, so its text columns become categories first.
+    replies = scores.filter([*RUN, "status"]).astype("category")
+    item, cluster = units_of(scores)
+    replies = replies.assign(id=item, **scores.filter(["correct", "chance"]))
+    firsts = first_rows(item)
+    known = (
+        scores[["benchmark", "id"]].iloc[firsts].assign(item=item[firsts], cluster=cluster[firsts])
+    )
+    members = known.merge(groups)
+    # Where the groups are the clusters themselves, their items are counted, as in `accuracy`.
+    within = members.groupby(["benchmark", "grouping", "group"])["cluster"].transform("nunique")
+    alone = within.groupby([members["benchmark"], members["grouping"]]).transform("max") == 1
+    members["cluster"] = members["cluster"].mask(alone, ~members["item"])
+    members = members[["item", "cluster"]].join(members[["grouping", "group"]].astype("category"))
+    grouped = replies.merge(members.rename(columns={"item": "id"}))
+    return accuracy(grouped, [*RUN, "grouping", "group"], interval=interval, effective_n=True)
 
 
 def group_differences(by_group: pd.DataFrame, alpha: float = 0.05) -> pd.DataFrame:

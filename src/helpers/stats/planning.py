@@ -42,15 +42,18 @@ def plan(
     if not 0 < difference < 1:
         raise UserError(f"The difference to plan for is {difference}. Give a share, such as 0.05.")
     reach, rows = float(ndtri(1 - alpha / 2) + ndtri(power)), []
-    pilot = scores.filter(["benchmark", "id", "cluster", between, "status", "correct"])
-    for name, own in pilot.groupby("benchmark", sort=False, observed=True):
-        best = accuracy(own, between).sort_values("accuracy", ascending=False, kind="stable")
-        sides = list(best[between][best["items"] >= best["items"].max() / 2][:2])
-        own = own[own[between].isin(sides)]
-        item, cluster = units_of(own)
-        tries = verdicts_of(own, "correct").groupby([cluster, item, own[between].astype("str")])
-        cells = tries.agg(["mean", "var", "count"]).query("count > 0").unstack()
-        if sides and len(cells := cells[cells["mean"].notna().all(axis=1)]) > 1:
+    runs = ["benchmark", between]
+    best = accuracy(scores, runs).sort_values("accuracy", ascending=False, kind="stable")
+    best = best[best["items"] >= best.groupby("benchmark")["items"].transform("max") / 2]
+    best = best.groupby("benchmark").head(2)[runs]
+    pilot = scores.filter([*runs, "id", "cluster", "status", "correct"]).merge(best)
+    (item, cluster), verdicts = units_of(pilot), verdicts_of(pilot, "correct")
+    tries = verdicts.groupby([pilot["benchmark"], cluster, item, pilot[between]], sort=False)
+    every_cell = tries.agg(["mean", "var", "count"]).query("count > 0")
+    for name, own in every_cell.groupby(level=0, sort=False):
+        sides, cells = list(best.loc[best["benchmark"] == name, between]), own.droplevel(0)
+        cells = cells.set_axis(cells.index.remove_unused_levels()).unstack()
+        if len(cells := cells[cells["mean"].notna().all(axis=1)]) > 1:
             rows.append((name, *[*sides, ""][:2], *_plan(cells, difference, reach)))
     return pd.DataFrame(rows, columns=["benchmark", between, "baseline", *Plan._fields])
 
