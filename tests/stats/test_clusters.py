@@ -19,7 +19,7 @@ from helpers.stats import (
     run_standings,
     wilson,
 )
-from helpers.stats.heterogeneity import same_skill_p
+from helpers.stats.heterogeneity import accuracy_by_group, same_skill_p
 from helpers.stats.irt import fit_irt
 from helpers.stats.screening import against_random
 
@@ -79,6 +79,10 @@ def test_two_benchmarks_do_not_share_a_cluster_by_its_name():
 def test_a_breakdown_by_the_clusters_themselves_counts_their_items():
     scores = scores_of([1, 0] * 20, per_cluster=20).assign(task=lambda rows: rows["cluster"])
     assert accuracy(scores, "task", effective_n=True)["effective_n"].tolist() == [20, 20]
+    kinds = scores[["benchmark", "id", "task"]].assign(half=scores["id"] // 2 % 2)
+    groups = kinds.melt(["benchmark", "id"], var_name="grouping", value_name="group")
+    sizes = accuracy_by_group(scores, groups).groupby("grouping")["effective_n"].max()
+    assert sizes.to_dict() == {"half": 2, "task": 20}
 
 
 def test_none_of_four_has_an_interval_under_the_bootstrap_too():

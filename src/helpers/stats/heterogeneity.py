@@ -25,13 +25,12 @@ def accuracy_by_group(
     item, cluster = units_of(scores)
     replies = replies.assign(id=item, **scores.filter(["correct", "chance"]))
     firsts = first_rows(item)
-    known = (
-        scores[["benchmark", "id"]].iloc[firsts].assign(item=item[firsts], cluster=cluster[firsts])
-    )
-    members = known.merge(groups)
+    known = scores[["benchmark", "id"]].iloc[firsts]
+    members = known.assign(item=item[firsts], cluster=cluster[firsts]).merge(groups)
     # Where the groups are the clusters themselves, their items are counted, as in `accuracy`.
     within = members.groupby(["benchmark", "grouping", "group"])["cluster"].transform("nunique")
     alone = within.groupby([members["benchmark"], members["grouping"]]).transform("max") == 1
+    alone &= members.groupby("benchmark")["cluster"].transform("nunique") > 1
     members["cluster"] = members["cluster"].mask(alone, ~members["item"])
     members = members[["item", "cluster"]].join(members[["grouping", "group"]].astype("category"))
     grouped = replies.merge(members.rename(columns={"item": "id"}))
