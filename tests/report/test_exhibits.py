@@ -6,7 +6,14 @@ import subprocess
 import numpy as np
 import pandas as pd
 import pytest
-from crowded_study import assert_fits_every_venue, compiled, overflows, scored, write_study
+from crowded_study import (
+    assert_fits_every_venue,
+    compiled,
+    is_clipped,
+    overflows,
+    scored,
+    write_study,
+)
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -146,7 +153,16 @@ def test_the_catalogue_has_proper_names():
 @pytest.mark.program("pdflatex")
 def test_any_table_fits_the_width_that_it_was_given(tmp_path):
     rng, page = np.random.default_rng(0), VENUES["acl"]
-    alphabets = ["WM@%", "il.,: ", "ab c-", "a_b/.", "逻辑é±<>|#&$~^\\", "0123456789", "rf ?!"]
+    alphabets = [
+        "WM@%",
+        "il.,: ",
+        "ab c-",
+        "a_b/.",
+        "逻辑é±<>|#&$~^\\",
+        "0123456789",
+        "rf ?!",
+        "opI",
+    ]
 
     def text(most):
         return "".join(rng.choice(list(rng.choice(alphabets)), rng.integers(1, most)))
@@ -183,6 +199,36 @@ def test_crowded_studies_fit_every_venue(tmp_path, models):
     latex = (tmp_path / "acl/figures/paper/main.tex").read_text()
     assert len(table) == models * 41
     assert len(re.findall(r"\b\d+\.\d\b", latex.partition("\\toprule")[2])) == (models + 2) * 41
+
+
+@pytest.mark.program("pdflatex")
+def test_curves_and_labelled_errors_name_every_model_and_what_they_leave_out(tmp_path):
+    paper = [{"name": kind, "kind": kind} for kind in ("errors", "pass_at_k", "retrieval")]
+    study = write_study(tmp_path, 8, 2, paper=paper, venue="neurips")
+    scored(study)
+    book = open_book(str(study), str(tmp_path / "out"), notebook="15_figures")
+    runs = pd.DataFrame({"benchmark": "mine", "model": book.names.models, "n": 4})
+    runs = runs.assign(condition="base", low=0.1, high=0.9)
+    labels = runs.assign(source="people", error_type="mis_read", share=0.75)[1:]
+    book.table(labels, "error_types", "")
+    book.table(pd.concat(runs.assign(k=k, pass_at_k=k / 4) for k in (1, 2)), "pass_at_k", "")
+    material = Material(book, book)
+    exhibits = {spec.name: (exhibit, spec) for spec, exhibit in planned(material)}
+    (figure,) = exhibits["pass_at_k"][0].figures
+    keys = [text.get_text() for ax in figure.axes for text in ax.get_legend().get_texts()]
+    assert ["".join(key.split()) for key in keys] == [m.replace(" ", "") for m in runs["model"]]
+    assert len({line.get_color() for ax in figure.axes for line in ax.lines}) == 8
+    assert not is_clipped(figure)
+    for pair in exhibits.values():
+        material.add(*pair)
+    entries = read_parts(book.workspace)["15_figures"]["entries"]
+    assert any('"retrieval" is left out' in entry.get("text", "") for entry in entries)
+    (errors,) = (entry for entry in entries if entry.get("name") == "paper/errors")
+    assert errors["html"].count(">75.0<") == 7
+    assert "mis_read" in errors["html"]
+    assert "Models shown: 7 of 8" in errors["caption"]
+    assert write_paper(book.workspace, book.study, read_parts(book.workspace))
+    assert overflows(book.workspace.build / "latex" / "paper.log") == []
 
 
 @pytest.fixture(scope="module")

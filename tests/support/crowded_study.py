@@ -62,6 +62,11 @@ def overflows(log):
     return re.findall(r"Overfull \\[hv]box.*|Float too large.*", log.read_text("latin-1"))
 
 
+def is_clipped(figure):
+    drawn, (width, height) = figure.get_tightbbox(), figure.get_size_inches()
+    return max(-drawn.x0, -drawn.y0, drawn.x1 - width, drawn.y1 - height) > 0.02  # inches
+
+
 def assert_fits_every_venue(study, out, scratch):
     """Lay out the exhibits of a built workspace for each size of page, and compile them."""
     book = open_book(str(study), str(out))
@@ -74,7 +79,9 @@ def assert_fits_every_venue(study, out, scratch):
         material = Material(book, chapter)
         exhibits = exhibits or list(planned(material))
         for spec, exhibit in exhibits:  # only a figure is made for its venue
-            material.add(KINDS[spec.kind](material, spec) if exhibit.figures else exhibit, spec)
+            exhibit = KINDS[spec.kind](material, spec) if exhibit.figures else exhibit
+            material.add(exhibit, spec)
+            assert not any(map(is_clipped, exhibit.figures)), (venue, spec.name)
         assert write_paper(chapter.workspace, book.study, read_parts(chapter.workspace)), venue
         assert overflows(chapter.workspace.build / "latex" / "paper.log") == [], venue
         for table in (chapter.workspace.figures / "paper").glob("*.tex"):

@@ -243,7 +243,8 @@ def _ems(char: str) -> float:
         return sum(map(_ems, f"[U+{ord(char):04X}]"))
     if not char.isascii() or char in '<>_"':
         return _EMS.get(char, 1.1)
-    return max(0.34 * char.isspace(), *(font.getlength(char) / 1000 for font in _fonts()))
+    kern = 0.03 * (char in "bopI")  # Computer Modern adds this before some letters
+    return kern + max(0.34 * char.isspace(), *(font.getlength(char) / 1000 for font in _fonts()))
 
 
 @cache

@@ -14,6 +14,7 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
+from matplotlib.artist import setp
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
@@ -123,7 +124,7 @@ def forest(
             for at, panel in enumerate(panels):
                 ax = _axes(figure, margin + 4 + at * step, top, step - beside - 5, high)
                 ax.set(xlim=(ends.min() - spare, ends.max() + spare), ylim=(high, 0), yticks=[])
-                ax.set_title(titles[panel], pad=3)
+                ax.set_title(titles[panel], pad=3, linespacing=1)
                 _draw_dots(ax, drawn[drawn["panel"] == panel], references is None)
                 _draw_references(ax, references, panel, placed)
                 plots.in_percent(ax, "x")
@@ -233,7 +234,8 @@ def curves(
         for figure, part in zip(figures, parts, strict=True):
             for own, at, top in part:
                 ax = _axes(figure, at * step + 30, top, step - 36, plot)
-                ax.set_title(_wrapped(own["panel"].iloc[0], step - 34, _SIZE, bold=True), pad=3)
+                title = _wrapped(own["panel"].iloc[0], step - 34, _SIZE, bold=True)
+                ax.set_title(title, pad=3, linespacing=1)
                 ax.set_ylim(least - spare, most + spare)
                 ax.set_xlabel(xlabel, labelpad=1)
                 ax.set_ylabel(ylabel if at == 0 else "", labelpad=2)
@@ -261,4 +263,5 @@ def _draw_curves(ax: Axes, points: pd.DataFrame, step: float, plot: float) -> No
     plots.in_percent(ax, "y")
     corner = (-24 / (step - 36), -22 / plot)
     spacing = {"borderaxespad": 0, "borderpad": 0, "labelspacing": 0.2, "handletextpad": 0.4}
-    ax.legend(handles, labels, loc="upper left", bbox_to_anchor=corner, handlelength=2.4, **spacing)
+    legend = ax.legend(handles, labels, loc=2, bbox_to_anchor=corner, handlelength=2.4, **spacing)
+    setp(legend.get_texts(), linespacing=1)

@@ -263,10 +263,13 @@ def retrieval(material: Material, spec: ExhibitSpec) -> Exhibit | None:
 
 def errors(material: Material, spec: ExhibitSpec) -> Exhibit | None:
     """Labelled error types where there are any, and else how the replies failed."""
-    frame, left_out = material.select(material.appendix("error_types"), spec)
+    frame, _ = material.select(material.appendix("error_types"), spec)
     if len(frame):
         named = _named(material, frame)
         named["section"] += ": " + frame["source"].replace("people", "labelled by people")
+        replied = material.scores[material.scores["benchmark"].isin(frame["benchmark"].unique())]
+        shown, models = frame["model"].nunique(), replied["model"].nunique()
+        left_out = f"Models shown: {shown} of {models}." * (shown < models)
         title, kinds = "Error types", {kind: material.names(kind) for kind in frame["error_type"]}
         method = [
             "Shares of each model's n labelled failures.",
