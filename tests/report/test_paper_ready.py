@@ -103,7 +103,8 @@ def build(folder, replies="1,m,x\n2,m,y\n", unavailable=(), value="50.0"):
     handover.save("data.json", {"unavailable": unavailable})
     entries = [{"kind": "number", "name": "best", "value": value, "benchmarks": list(benchmarks)}]
     if benchmarks:
-        entries.append({"kind": "figure", "name": "f", "caption": "F.", "benchmarks": ["mine"]})
+        figure = {"kind": "figure", "name": "f", "stem": "figures/f", "caption": "F."}
+        entries.append(figure | {"benchmarks": ["mine"]})
         workspace.figures.mkdir(exist_ok=True)
         for name in ("f.pdf", "f.png"):
             (workspace.figures / name).touch()

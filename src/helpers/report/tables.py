@@ -61,7 +61,7 @@ def _field(text: str) -> str:
 
 def read_csv(path: Path) -> pd.DataFrame:
     """A table that `write_csv` wrote. Ids stay text, also "007", "NA" and "-x"."""
-    ids = [*_ID_COLUMNS, "error_type", "source", "scorer"]
+    ids = [*_ID_COLUMNS, "id", "error_type", "source", "scorer"]
     table = pd.read_csv(path, dtype=dict.fromkeys(ids, "str"), keep_default_na=False, na_values="")
     for column in table.columns.intersection(ids):
         table[column] = table[column].str.replace(f"^'({_FORMULA.pattern})", r"\1", regex=True)

@@ -72,7 +72,7 @@ def _lines(text: str) -> int:
 
 
 def _canvas(width: float, height: float) -> Figure:
-    return Figure((width / POINTS_AN_INCH, height / POINTS_AN_INCH))
+    return Figure((width / POINTS_AN_INCH, height / POINTS_AN_INCH), dpi=240)
 
 
 def _axes(figure: Figure, left: float, top: float, width: float, height: float) -> Axes:
