@@ -158,6 +158,13 @@ TASKS = {
         ],
         [1, 0, 1],
     ),
+    "nq_open": (
+        [
+            ({"question": "?"}, ["54 Mbit/s"], wrote(reply), {"exact_match": verdict})
+            for reply, verdict in [(" s", 0.0), (" 54 Mbit/s", 1.0)]
+        ],
+        [0, 1],
+    ),
     "agieval": (
         [
             (
@@ -276,3 +283,21 @@ def test_a_bad_sample_of_inspect_is_set_aside(tmp_path):
     _, scores, warnings = read_log(inspect_log(tmp_path, {}, *bad, {}))
     assert list(scores["id"]) == ["0", "4"]
     assert warnings[0].startswith("Set aside: 3 samples of open.")
+
+
+def test_likelihoods_of_answers_that_are_all_right_are_left_to_the_log(tmp_path):
+    entries = [({}, [0, 1], likely("a", "b"), {"exact_match": x}) for x in (1.0, 1.0, 1.0, 0.0)]
+    _, scores, _ = read_log(lm_eval_log(tmp_path, "webqs", entries))
+    assert (list(scores["correct"]), set(scores["scorer"])) == ([1, 1, 1, 0], {"published"})
+
+
+def test_a_program_is_not_compared_with_the_number_that_it_prints(tmp_path):
+    output = {"choices": [{"message": {"content": "```python\nprint(n + 1)\n```"}}]}
+    change = {"target": "3", "output": output, "scores": {"verify": {"value": "C"}}}
+    assert list(read_log(inspect_log(tmp_path, change))[1]["correct"]) == [1]
+
+
+def test_an_older_log_keeps_an_agent_s_answer_in_its_last_call(tmp_path):
+    calls = [{"function": "submit", "arguments": {"answer": "6"}}]
+    output = {"choices": [{"message": {"content": "Done.", "tool_calls": calls}}]}
+    assert list(read_log(inspect_log(tmp_path, {"output": output}))[1]["rules"]) == [1]

@@ -24,8 +24,8 @@ from user_files import (
     verdicts,
 )
 
-from helpers.benchmarks.files.key_cells import final_answer
 from helpers.benchmarks.files.items_file import write_items
+from helpers.benchmarks.files.key_cells import final_answer
 from helpers.errors import UserError
 from helpers.records import LETTERS, Media, Reply, user_about
 from helpers.scoring.frames import score_replies
@@ -498,3 +498,9 @@ def test_a_prompt_that_was_wrong_is_mended_with_a_warning_of_the_cost(tmp_path):
     (warning,) = study_of(tmp_path, {"path": "items.csv"}).warnings
     assert "now show their options" in warning
     assert "paid for once more" in warning
+
+
+def test_neither_the_order_of_columns_nor_a_stray_nul_changes_an_item(tmp_path):
+    first = items_of(save(tmp_path, "question,answer,distractor1,distractor2\nWho?,cat,dog,eel\n"))
+    other = "question,distractor2,answer,distractor1\nWho?\0,eel,cat,dog\n"
+    assert items_of(save(tmp_path, other)) == first

@@ -22,7 +22,7 @@ from helpers.benchmarks.files.layouts import (
     VERDICT_NAMES,
 )
 from helpers.benchmarks.files.option_columns import option_columns, read_options
-from helpers.benchmarks.files.remarks import listing, roles, warn
+from helpers.benchmarks.files.remarks import listing, roles
 from helpers.benchmarks.files.rows import TRUTHS, Row, as_word
 from helpers.benchmarks.files.sheet import Sheet, names_in, peek, tied_to_items
 from helpers.errors import UserError
@@ -36,7 +36,10 @@ _BOOKKEEPING = re.compile(
     r"|dataset|task|benchmark|subject|topic|category|difficulty|level|type|instruction|total|mean"
     r"|average)"
 )
-_LIKE_A_KEY = re.compile(r"(^|_)(gt|tru(e|th)|gold|answer|label|key|solution|ref|actual|correct)")
+_LIKE_A_KEY = re.compile(
+    r"(gt|true|truth|gold|right|correct|actual|ref|reference|key|solution|label)"
+    r"(_(answer|label|option|choice))?"
+)
 _LIKE_A_REPLY = re.compile("answer|pred|resp|repl|output|generat|complet|guess|result|llm|gpt")
 
 
@@ -64,7 +67,7 @@ def answer_rows(
         for name in spare
         if name not in (*REPLY_NAMES, *KEY_NAMES, *VERDICT_NAMES)
         and not _BOOKKEEPING.fullmatch(name)
-        and not (_LIKE_A_KEY.match(name) and sheet.share(name, gives_key) == 1)
+        and not (_LIKE_A_KEY.fullmatch(name) and sheet.share(name, gives_key) > 0.5)
     ]
     own = [name for name in others if name not in _OF_ITEMS and not sheet.describes_items(name)]
     known = [name for name in REPLY_NAMES if name in names and not _is_copy(sheet, name)]
@@ -81,11 +84,9 @@ def answer_rows(
     if who == "model" and len(sheet.filled(reply)) >= 3 and sheet.share(reply, gives_key) == 1:
         if "response" not in entry.columns:
             _ask_about(sheet, reply, [n for n in known if 0 < sheet.share(n, gives_key) < 1])
-        warn(
-            sheet.about(
-                f'every reply in "{sheet.heading(reply)}" is just the answer key. If that column '
-                "is the key, name the replies with `columns: {response: YOUR_COLUMN}`."
-            )
+        sheet.warn(
+            f'every reply in "{sheet.heading(reply)}" is just the answer key. If that column '
+            "is the key, name the replies with `columns: {response: YOUR_COLUMN}`."
         )
     if reply != "response" or verdict not in ("", "is_correct"):
         rows = (_by_our_names(row, reply, verdict) for row in rows)
@@ -123,12 +124,10 @@ def _reply_column(
     if not best:
         found = listing(map(sheet.heading, names_in(sheet.rows)), 12)
         likely = sheet.heading(next(iter(rivals or own), "YOUR_COLUMN"))
-        raise UserError(
-            sheet.about(
-                f'there is no column "response" (found: {found}). Name yours with '
-                f"`columns: {{response: {likely}}}`, or a column of verdicts with "
-                "`columns: {is_correct: YOUR_COLUMN}`."
-            )
+        raise sheet.problem(
+            f'there is no column "response" (found: {found}). Name yours with '
+            f"`columns: {{response: {likely}}}`, or a column of verdicts with "
+            "`columns: {is_correct: YOUR_COLUMN}`."
         )
     _ask_about(sheet, best, rivals)
     return "" if best == verdict else best
@@ -136,11 +135,9 @@ def _reply_column(
 
 def _ask_about(sheet: Sheet, best: str, rivals: list[str]) -> None:
     for rival in map(sheet.heading, rivals):
-        raise UserError(
-            sheet.about(
-                f'"{rival}" could be the reply, beside "{sheet.heading(best)}". Name the replies, '
-                f"as with `columns: {{response: {rival}}}`, or give `ignore: [{rival}]`."
-            )
+        raise sheet.problem(
+            f'"{rival}" could be the reply, beside "{sheet.heading(best)}". Name the replies, '
+            f"as with `columns: {{response: {rival}}}`, or give `ignore: [{rival}]`."
         )
 
 

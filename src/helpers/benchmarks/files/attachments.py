@@ -65,20 +65,6 @@ def image_columns(names: Sequence[str]) -> dict[int, str]:
     return dict(sorted((int(match[1]), match[0]) for match in found if match))
 
 
-def adopt_image_column(rows: Sequence[Row], names: list[str]) -> None:
-    """Where nothing else poses the question, the one column of file names does."""
-    found = [name for name in names if is_media(rows[0].values.get(name))]
-    if len(found) == 1 and not image_columns(names):
-        kind = (
-            "audio"
-            if re.search("(wav|mp3|flac|ogg|m4a)$", str(rows[0].values[found[0]]))
-            else "image"
-        )
-        rows[0].source.headings[kind] = rows[0].source.headings.get(found[0], found[0])
-        for row in rows:
-            row.values[kind] = row.values.get(found[0])
-
-
 def read_images(row: Row, numbered: dict[int, str]) -> tuple[dict[int, Media], bool]:
     """A row's images by their numbers, and whether the file has room for several."""
     cell = row.structure("image")

@@ -16,13 +16,14 @@ _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 def find_encoding(path: Path, given: str | None = None) -> str:
     """An encoding in which the whole file can be decoded."""
-    sample = next((c for c in _chunks(path) if not c.isascii() or b"\0" in c[:100]), b"")
+    sample = next((c for c in _chunks(path) if not c.isascii() or _is_wide(c)), b"")
     name = given if given and not sample.startswith(_MARKS) else _guess(sample)
     if not name:
         raise UserError(f"{path.name}: this is not a text file. Save it as CSV in UTF-8.")
     _check(path, name)
     if name != given and not name.startswith("utf"):
-        word = max(re.findall(r"\w*[^\0-\x7f]+\w*", sample.decode(name, "replace")), key=len)
+        words = re.findall(r"\w*[^\0-\x7f]+\w*", sample.decode(name, "replace"))
+        word = max(words, key=len, default="")
         warn(
             f'{path.name} is not Unicode. It was read as {name}, a guess that gives "{word[:24]}". '
             "If that is garbled, save the file as UTF-8 or give its `encoding:`."
@@ -33,7 +34,7 @@ def find_encoding(path: Path, given: str | None = None) -> str:
 def _guess(sample: bytes) -> str | None:
     lines = [line for line in sample.splitlines() if not line.isascii()]
     broken = sum(line.decode(errors="ignore").encode() != line for line in lines)
-    if 2 * broken <= len(lines) and b"\0" not in sample[:100]:
+    if 2 * broken <= len(lines) and not _is_wide(sample):
         return "utf-8-sig"  # a few broken lines are damage, and not another encoding
     import chardet
 
@@ -41,6 +42,11 @@ def _guess(sample: bytes) -> str | None:
     return chardet.detect(
         sample, max_bytes=len(sample), include_encodings=_USUAL + rarer, compat_names=False
     )["encoding"]
+
+
+def _is_wide(chunk: bytes) -> bool:
+    """In UTF-16 and UTF-32, the letters of a header stand between zero bytes."""
+    return chunk.count(0, 0, 100) > 3
 
 
 def _chunks(path: Path) -> Iterator[bytes]:

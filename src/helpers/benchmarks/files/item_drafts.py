@@ -121,15 +121,25 @@ def _read_open_key(draft: Draft, as_lists: bool, alternatives: bool, spec: Bench
     values = len(forms) > 1 and all(map(looks_like_maths, forms))
     if values and not alternatives and not key_cells.one_value(forms):
         raise row.problem('the answer is a list of values. Write it as one text, such as "2, 5".')
-    if values or (len(forms) > 1 and re.search(r"[/\d]", "".join(forms))):
-        first, *others = sorted(forms, key=lambda form: "/" in form and not values)
+    first, *others = sorted(forms, key=lambda form: "/" in form and not values) or [NO_KEY]
+    if len(forms) == 1 and (final := key_cells.final_answer(first)):
+        draft.answer, draft.solution = final, first
+    elif "/" in first and (row.source.logged or isinstance(cell, list)) and not _is_value(first):
+        # The slash is part of a name such as AC/DC, so the key gets one that does not mean "or".
+        draft.answer, draft.hints["other_keys"] = (
+            first.replace("/", "\N{DIVISION SLASH}"),
+            (*forms,),
+        )
+    elif values or (others and re.search(r"[/\d]", "".join(forms))):
         draft.answer, draft.hints["other_keys"] = first, tuple(others)
-    elif len(forms) == 1 and (final := key_cells.final_answer(forms[0])):
-        draft.answer, draft.solution = final, forms[0]
     else:
         draft.answer = "/".join(forms) or NO_KEY
     if draft.solution or draft.hints or cell is not written:
         draft.as_released = tidy(written) if isinstance(written, str) else "/".join(forms)
+
+
+def _is_value(key: str) -> bool:
+    return looks_like_maths(key) or bool(re.match(r"[\d ]+/\d", key))
 
 
 def _kind(draft: Draft, given: Kind | None) -> Kind:

@@ -15,9 +15,9 @@ from helpers.errors import UserError
 from helpers.records import IMAGE_MARK, LETTERS, Item
 
 _SURE_KEYS, _, _LIKELY_KEYS = ITEMS.synonyms["answer"].partition("|")
-_SHOWN = ("hypothesis", "passage", "article", "story", "premise", "premises", "table", "input")
-_SHOWN += ("hint", "conclusion", "scenario")
-_GRADING = ("several", "quantity", "other_keys", "also_accept")
+_SHOWN = {"hypothesis", "passage", "article", "story", "premise", "premises", "table", "input"}
+_SHOWN |= {"hint", "conclusion", "scenario"}
+_READ = {*ITEMS.synonyms, "several", "quantity", "other_keys", "also_accept"}
 
 
 def check_key_column(rows: Sequence[Row], items: Sequence[Item]) -> None:
@@ -79,12 +79,10 @@ def describe_items(
     taken = {headings[name] for name in headings if name in ITEMS.synonyms}
     groups = listing(name for item in items for name in item.groups)
     unused = {
-        n: v for item in items[::-1] for n, v in item.extras.items() if n not in ITEMS.synonyms
-    }
-    unused = {
         name: value
-        for name, value in unused.items()
-        if name not in _GRADING and headings.get(name, name) not in taken
+        for item in items[::-1]
+        for name, value in item.extras.items()
+        if name not in _READ and headings.get(name, name) not in taken
     }
     parts = [
         f"{title}: {counted(len(items), 'item')} ({', '.join(held)}).",

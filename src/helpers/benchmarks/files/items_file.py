@@ -61,7 +61,11 @@ def _read(given: "Tabular | None", spec: BenchmarkSpec) -> tuple[list[Item], dic
     title, rows = _rows(given, spec)
     names = list(dict.fromkeys(name for row in rows for name in row.values))
     if not {"question", "context", "image", "images", "audio"} & {*names}:
-        attachments.adopt_image_column(rows, names)
+        # Then the one column of file names poses the question.
+        files = [name for name in names if attachments.is_media(rows[0].values.get(name))]
+        if len(files) == 1 and not attachments.image_columns(names):
+            is_sound = re.search("(wav|mp3|flac|ogg|m4a)$", str(rows[0].values[files[0]]))
+            _adopt(rows, names, "audio" if is_sound else "image", files)
     drafts = list(map(Draft, rows, _ids(rows, names, spec, said)))
     if unlabelled := {d.id for d in drafts if published_shapes.has_no_label(d.row)}:
         if len(unlabelled) == len(drafts):
@@ -74,6 +78,8 @@ def _read(given: "Tabular | None", spec: BenchmarkSpec) -> tuple[list[Item], dic
     lettered, numbered = option_columns(names), attachments.image_columns(names)
     wrong = [] if lettered or "options" in names else published_shapes.wrong_answer_columns(names)
     used = {*ITEMS.synonyms, *lettered, *wrong, *numbered.values(), "decoded_image"}
+    headings = rows[0].source.headings
+    used |= {name for name in headings if headings[name] == headings.get("id")}
     spare = [name for name in names if name not in used and not re.match(r"$|unnamed_", name)]
     base = pose(drafts, lettered, wrong, spec, said)
     if not any(draft.options for draft in drafts):
@@ -84,7 +90,6 @@ def _read(given: "Tabular | None", spec: BenchmarkSpec) -> tuple[list[Item], dic
     items = with_one_spelling(items)
     if "answer" not in spec.columns:
         check_key_column(rows, items)
-    headings = rows[0].source.headings
     describe_items(title, items, headings, [*lettered, *wrong, *numbered.values()], said)
     extras = {
         "index_base": base,
@@ -148,25 +153,28 @@ def _check_for_copies(rows: list[Row], name: str, asked: dict[int, str]) -> None
     asked |= dict.fromkeys(texts, name)
 
 
-def _adopt_id_column(rows: list[Row], names: list[str]) -> None:
+def _adopt(rows: list[Row], names: list[str], ours: str, found: list[str]) -> None:
+    """Give our name to a column that was known by its cells. One may be both image and id."""
+    for name in found[:1]:
+        rows[0].source.headings[ours] = rows[0].source.headings.get(name, name)
+        names.append(ours)
+        for row in rows:
+            row.values[ours] = row.values.get(name)
+
+
+def _holds_ids(rows: list[Row], name: str) -> bool:
     """Such as pairID or Record ID. Numbers could be mistaken for our own, counted from 1."""
-    for name in names:
-        cells = {str(row.values.get(name)) for row in rows} - {"", "None"}
-        is_named = re.fullmatch(r".+_id|uuid|file_?name", name) and not all(
-            map(str.isdecimal, cells)
-        )
-        if len(cells) == len(rows) and (is_named or name in ("instance_id", "sample_index")):
-            headings = rows[0].source.headings
-            headings["id"], names[names.index(name)] = headings.pop(name, name), "id"
-            for row in rows:
-                row.values["id"] = row.values.pop(name)
-            return
+    may_count = name in ("instance_id", "sample_index")
+    if not (may_count or re.fullmatch(r".+_id|uuid|file_?name", name)):
+        return False
+    cells = {str(row.values.get(name)) for row in rows} - {"", "None"}
+    return len(cells) == len(rows) and (may_count or not all(map(str.isdecimal, cells)))
 
 
 def _ids(rows: list[Row], names: list[str], spec: BenchmarkSpec, said: list[str]) -> list[str]:
     as_logieval = {"context", "question", "options"} <= set(names)
     if not ("id" in names or "id" in spec.columns or as_logieval):
-        _adopt_id_column(rows, names)
+        _adopt(rows, names, "id", [name for name in names if _holds_ids(rows, name)])
     if "id" not in names or spec.columns.get("id") == ROW_NUMBER:
         said.append("With no id, the items are numbered from 1.")
         return [str(at) for at in range(1, len(rows) + 1)]

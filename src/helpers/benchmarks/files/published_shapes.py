@@ -16,7 +16,7 @@ SHUFFLED = "The right answer and the wrong ones are options, in an order drawn f
 
 
 def wrong_answer_columns(names: Sequence[str]) -> list[str]:
-    return [name for name in names if _WRONG.fullmatch(name)]
+    return sorted(filter(_WRONG.fullmatch, names))
 
 
 def unnest(row: Row, as_inference: bool) -> None:

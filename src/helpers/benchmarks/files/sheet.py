@@ -74,8 +74,11 @@ class Sheet:
     def heading(self, name: str) -> str:
         return self.rows[0].source.headings.get(name, name)
 
-    def about(self, message: str) -> str:
-        return f"{self.rows[0].source.title}: {message}"
+    def problem(self, message: str) -> UserError:
+        return UserError(f"{self.rows[0].source.title}: {message}")
+
+    def warn(self, message: str) -> None:
+        warn(str(self.problem(message)))
 
 
 def tied_to_items(
@@ -150,9 +153,7 @@ def _check_alignment(sheet: Sheet, finder: ItemFinder) -> None:
                 )
     for name in [name for name in names if name in KEY_NAMES and sheet.filled(name)]:
         if (share := sheet.share(name, gives_key)) < 0.8:
-            warn(
-                sheet.about(
-                    f'"{sheet.heading(name)}" agrees with the items\' keys in only {share:.0%} of '
-                    "the rows. The ids may be shifted, or the options were shown in another order."
-                )
+            sheet.warn(
+                f'"{sheet.heading(name)}" agrees with the items\' keys in only {share:.0%} of '
+                "the rows. The ids may be shifted, or the options were shown in another order."
             )

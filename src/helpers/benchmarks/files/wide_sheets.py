@@ -9,10 +9,9 @@ from helpers.benchmarks.files.answering import ItemFinder
 from helpers.benchmarks.files.columns import plain_name
 from helpers.benchmarks.files.key_cells import gives_key
 from helpers.benchmarks.files.layouts import REPLY_NAMES
-from helpers.benchmarks.files.remarks import listing, warn
+from helpers.benchmarks.files.remarks import listing
 from helpers.benchmarks.files.rows import BLANKS, TRUTHS, Row, as_word
 from helpers.benchmarks.files.sheet import Sheet, is_empty, names_in, peek
-from helpers.errors import UserError
 from helpers.study.file_specs import AnswersEntry
 
 _ROLES = "(response|answer|output|pred(iction)?|(is_)?correct|score)"
@@ -45,11 +44,8 @@ def by_columns(
             and not sheet.has_answers(name)
         ):
             heading = sheet.heading(name)
-            warn(
-                sheet.about(
-                    f'"{heading}" never gives the key. If it is no {who}, give '
-                    f"`ignore: [{heading}]`."
-                )
+            sheet.warn(
+                f'"{heading}" never gives the key. If it is no {who}, give `ignore: [{heading}]`.'
             )
     sentences = [
         f"A column of {what} for each {who}: {listing(found, 20)}."
@@ -132,9 +128,7 @@ def _role(sheet: Sheet, name: str) -> str:
         return "is_correct"
     if words <= {"yes", "no"} and {*keys} & {"yes", "no"}:
         return "response"
-    raise UserError(
-        sheet.about(
-            f"cells of {listing(sorted(words))} could be the answers given, or could say whether "
-            "they were right. Choose with `cells: responses` or `cells: verdicts`."
-        )
+    raise sheet.problem(
+        f"cells of {listing(sorted(words))} could be the answers given, or could say whether "
+        "they were right. Choose with `cells: responses` or `cells: verdicts`."
     )

@@ -65,7 +65,7 @@ def _rules_can_grade(log: Log) -> bool:
     for sample in log.samples:
         target = sample.item["answer"]
         keys = target if isinstance(target, list) else [target]
-        is_plain = all(
+        is_plain = "```" not in sample.responses[0]["response"] and all(
             looks_like_maths(key) and not re.search(r"\n|==|return ", key) for key in keys
         )
         fitting += any(keys) and bool(sample.item["options"] or scorer in _MATCHING or is_plain)
@@ -140,7 +140,9 @@ def _sample(name: str, log: Log, entry: dict[str, Any]) -> Sample:
         "metadata": groupings(entry.get("metadata") or {}),
     }
     output, usage = entry["output"], entry["output"].get("usage") or {}
-    choice = next(iter(output.get("choices") or []), {"message": {"content": ""}})
+    choice: Any = next(iter(output.get("choices") or []), {"message": {"content": ""}})
+    calls = choice["message"].get("tool_calls") or []
+    submitted = [str(c["arguments"].get("answer", "")) for c in calls if c["function"] == "submit"]
     messages = entry.get("messages") or []
     prompt = messages[:-1] if messages and messages[-1]["role"] == "assistant" else messages
     scores = _scores(entry)
@@ -151,7 +153,9 @@ def _sample(name: str, log: Log, entry: dict[str, Any]) -> Sample:
     finish = choice.get("stop_reason") or ("length" if entry.get("limit") else "")
     response = {
         # An agent's last message is a call of its submit tool.
-        "response": text(output.get("completion") or choice["message"]["content"]),
+        "response": text(
+            output.get("completion") or "".join(submitted) or choice["message"]["content"]
+        ),
         "reasoning": text(choice["message"]["content"], "reasoning"),
         "repeat": entry["epoch"] - 1,
         "finish_reason": finish,

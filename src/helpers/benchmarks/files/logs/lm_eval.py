@@ -24,7 +24,8 @@ Entry = dict[str, Any]
 _FILE = re.compile(r"samples_(.+)_(\d{4}-\d\d-\d\dT[\d.-]+)")
 _QUESTIONS = ("question", "problem", "query", "input", "sentence")
 _KEYS = ("answer", "label", "gold", "answer_right_ending")
-_NOT_GROUPS = {"id", "target", "solution", "answerKey", *_KEYS, *_QUESTIONS}
+_PASSAGES = ("passage", "context", "story", "premise", "hypothesis", "hint")
+_NOT_GROUPS = {"id", "target", "solution", "answerKey", *_KEYS, *_QUESTIONS, *_PASSAGES}
 _MATCHING = ("acc", "exact_match", "em", "acc_norm", "math_verify")  # of a reply with a key
 
 
@@ -211,7 +212,8 @@ def _find_keys(choosing: list[tuple[Sample, Entry]], metric: str, log: Log) -> N
     tried = ([_key(reading, entry, metric) for _, entry in choosing] for reading in readings)
     keys = max(tried, key=lambda keys: sum(map(bool, keys)))
     # A few samples without a key are faults of their own. Many mean that we misread the task.
-    is_known = sum(map(bool, keys)) >= 0.75 * len(keys)
+    # Under exact_match the continuations are all right, and the test is greedy decoding.
+    is_known = sum(map(bool, keys)) >= 0.75 * len(keys) and metric != "exact_match"
     for (sample, _), key in zip(choosing, keys, strict=True):
         sample.item["answer"] = Letters(key)
         if not is_known:
