@@ -8,6 +8,7 @@ from helpers.conditions.templates import study_templates
 from helpers.models.asking import Asking
 from helpers.records import Benchmark
 from helpers.report.chapter import Chapter
+from helpers.report.manifest import earlier_models, outputs_needing, outputs_of_study
 from helpers.report.names import Names
 from helpers.report.results import Results, Selection
 from helpers.report.style import apply_style
@@ -61,14 +62,13 @@ class Book(Results, Chapter, Asking):
         self, benchmarks: dict[str, Benchmark], unavailable: dict[str, str]
     ) -> None:
         """Hand the data on. `unavailable` says where each missing benchmark was looked for."""
-        from helpers.report.manifest import outputs_needing, outputs_of_study
-
         self.build.save_benchmarks(benchmarks)
         kept = outputs_needing(self.workspace, unavailable) if unavailable else []
         stock = {"available": list(benchmarks), "unavailable": unavailable, "kept": kept}
         # What is made only because others are missing must not join a full run's figures.
         known = outputs_of_study(self.workspace, self.study_path) if kept else None
         notes = [note for benchmark in benchmarks.values() for note in benchmark.notes]
+        stock["earlier_models"] = earlier_models(self.workspace) if kept else []
         self.build.save("data.json", stock | {"known": known, "notes": notes})
         vars(self).pop("benchmarks", None)  # read back, as later notebooks will read them
         self._take_stock()

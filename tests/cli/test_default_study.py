@@ -9,6 +9,7 @@ import zipfile
 
 import pandas as pd
 import pytest
+from crowded_study import assert_fits_every_venue
 
 from helpers.cli import main
 from helpers.workspace import BUNDLED
@@ -50,6 +51,7 @@ def test_every_reply_of_the_default_study_is_recorded(tmp_path, capsys):
 
 
 @pytest.mark.mirror
+@pytest.mark.program("pdflatex")
 def test_a_rebuild_gives_every_committed_table(tmp_path):
     reasonbook("paper", cwd=tmp_path, STRICT=1)
     assert not differing(tmp_path, "*.csv", "*.tex")
@@ -57,6 +59,7 @@ def test_a_rebuild_gives_every_committed_table(tmp_path):
     for number, benchmark in enumerate(leading, 6):
         part = json.loads(next(tmp_path.glob(f"build/parts/{number:02}_*")).read_bytes())
         assert benchmark in next(e for e in part["entries"] if e["kind"] == "figure")["benchmarks"]
+    assert_fits_every_venue("default", tmp_path, tmp_path / "venues")
 
 
 def test_the_default_study_builds_with_no_source_and_no_model(tmp_path):

@@ -96,12 +96,14 @@ def test_only_leaves_nothing_outdated_for_the_report(tmp_path, run):
     part += "Chapter(Workspace(Path.cwd()), '05_hard_subset', '')\n"
     write_notebook(tmp_path, "01_data", "pass")
     write_notebook(tmp_path, "04_other", "pass")
+    part += "Path('build/loose.csv').write_text('old')\n"
     write_notebook(tmp_path, "05_hard_subset", part + "Path('build/hard_subset').mkdir()")
     run()
     assert run(only=["04"]) == [] and "05_hard_subset" in read_parts(Workspace(tmp_path))
     (tmp_path / "input.txt").write_text("two")
     assert run(only=["04"]) == ["01", "04"] and "not up to date: 05_hard_subset" in run.said.out
     assert not read_parts(Workspace(tmp_path)) and not (tmp_path / "build/hard_subset").exists()
+    assert not (tmp_path / "build/loose.csv").exists()
 
 
 def test_a_study_sets_a_notebooks_parameters_and_an_unknown_one_is_an_error(tmp_path, run):

@@ -43,6 +43,17 @@ def outputs_of_study(workspace: Workspace, study: Path) -> list[str] | None:
     return list(read_outputs(workspace)) if is_same else None
 
 
+def earlier_models(workspace: Workspace) -> list[str]:
+    places = _read(workspace, "models")
+    return sorted(places, key=places.__getitem__)
+
+
+def models_in_order(build: Handover) -> list[str]:
+    """A model's place gives its colour, which must not shift while a source is missing."""
+    earlier = build.load("data.json").get("earlier_models", [])
+    return list(dict.fromkeys([*earlier, *build.load("models.json")]))
+
+
 def write_manifest(
     workspace: Workspace,
     parts: Mapping[str, Any],
@@ -80,6 +91,9 @@ def write_manifest(
         "study": study and describe_study(study),
         "prompts": describe_prompts(workspace),
         "benchmarks": benchmarks,
+        "models": {
+            model: at for at, model in enumerate(models_in_order(build) if is_built else [])
+        },
         "outputs": outputs,
         "numbers": numbers,
     }

@@ -9,6 +9,7 @@ import pandas as pd
 
 from helpers.errors import UserError, suggest
 from helpers.records import Benchmark, Item, Media, Message, Messages
+from helpers.report.manifest import models_in_order
 from helpers.report.style import ModelColours
 from helpers.scoring.scorers import chosen_scorers
 from helpers.study import Study
@@ -147,4 +148,4 @@ class Results:
 
     @cached_property
     def colours(self) -> ModelColours:
-        return ModelColours(self.build.load("models.json"))
+        return ModelColours(models_in_order(self.build))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
+from operator import attrgetter
 
 import pandas as pd
 
@@ -13,7 +14,11 @@ from helpers.study.garbage import collector_paused
 
 Items = Mapping[tuple[str, str], Item]
 TRIAL = ["benchmark", "id", "model", "condition", "repeat"]
-_BATCH = 50_000
+_BATCH, _REMEMBERED = 50_000, 10_000
+_LONG = 60  # shorter replies are read as quickly as they are looked up
+_all_that_is_read = attrgetter(
+    "benchmark", "id", "response", "finish_reason", "error", "options", "answer", "numbered"
+)
 _COLUMNS = {
     "benchmark": "str",
     "id": "str",
@@ -66,12 +71,17 @@ def score_replies(
 
 def _rows(items: Items, replies: Iterable[Reply], unread: set[str]) -> Iterator[tuple[object, ...]]:
     scorers = list(SCORERS.items())
+    lately: dict[object, Verdict] = {}  # repeats and retries often say the same
     for reply in replies:
         item = items[reply.benchmark, reply.id]
-        is_read = not (reply.verdict_only or reply.benchmark in unread)
-        verdict = (
-            score_reply(item, reply) if is_read else Verdict("error" if reply.error else "unparsed")
-        )
+        if not (is_read := not (reply.verdict_only or reply.benchmark in unread)):
+            verdict = Verdict("error" if reply.error else "unparsed")
+        elif len(reply.response) < _LONG:
+            verdict = score_reply(item, reply)
+        else:
+            lately = lately if len(lately) < _REMEMBERED else {}
+            case = _all_that_is_read(reply)
+            verdict = lately[case] = lately.get(case) or score_reply(item, reply)
         key = reply.answer or item.answer
         yield (
             reply.benchmark,

@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from helpers.cli.pipeline.digests import Digests
 from helpers.workspace import LISTENERS
@@ -35,6 +36,7 @@ def serve(
     os.chdir(workspace)
     sys.path.append(str(workspace))  # for a notebook's own modules
     LISTENERS.append(_noting_in(declared))
+    sys.addaudithook(_noting_writes(workspace / "build", declared.with_suffix(".written")))
     try:
         app.start()
     finally:  # multiprocessing flushes these on the way out, when the kernel's are closed
@@ -52,6 +54,18 @@ def _noting_in(declared: Path) -> Callable[[Path], None]:
             print(json.dumps([str(path), digests.of(path)]), file=file)
 
     return note
+
+
+def _noting_writes(folder: Path, log: Path) -> Callable[[str, tuple[Any, ...]], None]:
+    """Notebooks run side by side, so only this tells whose a file in `folder` is."""
+    descriptor = os.open(log, os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
+
+    def hook(event: str, arguments: tuple[Any, ...]) -> None:
+        is_write = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+        if is_write and (path := Path(str(arguments[0])).absolute()).is_relative_to(folder):
+            os.write(descriptor, json.dumps(str(path)).encode() + b"\n")
+
+    return hook
 
 
 def _end_with_parent() -> None:

@@ -52,13 +52,9 @@ class Stamp:
         )
 
     def clear(self) -> None:
-        """Forget the last run, and remove what a new one might not write over."""
-        partial = [
-            p
-            for p in map(Path, self.outputs)
-            if p.is_relative_to(self._workspace.build / "partial")
-        ]
-        for path in [self._path, self._part, *partial]:
+        """Forget the last run. What one of our notebooks left in build/ goes too."""
+        built = [p for p in map(Path, self.outputs) if p.is_relative_to(self._workspace.build)]
+        for path in [self._path, self._part, *(built if self._folder else [])]:
             path.unlink(missing_ok=True)
         if self._folder:
             shutil.rmtree(self._folder, ignore_errors=True)
@@ -73,8 +69,11 @@ class Stamp:
             for path in stem.parent.glob(f"{escape(stem.name)}.*")
             if path.stem == stem.name
         ]
-        made += [self._part, *also_made, *(files_under(self._folder) if self._folder else [])]
-        self.outputs = {str(path): self._digests.of(path) for path in sorted(made)}
+        made += map(
+            Path, map(json.loads, self._path.with_suffix(".written").read_bytes().splitlines())
+        )
+        made += [self._part, *also_made]
+        self.outputs = {str(p): self._digests.of(p) for p in sorted(made) if self._is_output(p)}
         declared = dict(map(json.loads, self.declared.read_bytes().splitlines()))
         is_done = not part.get("incomplete")
         self._record = {"key": is_done and key, "declared": declared, "outputs": self.outputs}
@@ -89,6 +88,9 @@ class Stamp:
                 declared[str(store)] = (declared[str(store)] or {}) | own
             declared[str(order_file(store))] = self._digests.of(order_file(store))
             self._save()
+
+    def _is_output(self, path: Path) -> bool:
+        return not any(path.is_relative_to(self._workspace.build / name) for name in _NOT_OUTPUTS)
 
     def _save(self) -> None:
         self._path.write_text(json.dumps(self._record), encoding="utf-8")
