@@ -26,6 +26,9 @@ from user_files import (
 
 from helpers.benchmarks.files.items_file import write_items
 from helpers.benchmarks.files.key_cells import final_answer
+from helpers.conditions import Setting
+from helpers.conditions.prompt import worked_answer
+from helpers.conditions.templates import Templates
 from helpers.errors import UserError
 from helpers.records import LETTERS, Media, Reply, user_about
 from helpers.scoring.frames import score_replies
@@ -485,7 +488,9 @@ def test_a_prompt_to_which_the_first_release_stored_replies_is_kept(tmp_path):
     benchmark = study_of(tmp_path, entry)
     (item,), (example,) = benchmark.items, benchmark.examples
     assert (item.kind, item.answer, benchmark.warnings) == ("phrase", "18", [])
-    assert (example.kind, example.answer, example.reasoning) == ("phrase", worked, "")
+    for shown in (item, example):
+        (text,) = worked_answer(shown, Setting(benchmark, Templates(), lambda *_: [])).parts
+        assert json.loads(text) == {"answer": worked, "reasoning": ""}
     reply = Reply("mine", "1", "m", '{"answer": "$18.00"}')
     assert list(score_replies({"mine": benchmark}, [reply])["correct"]) == [True]
     assert study_of(tmp_path, entry | {"kind": "math"}).items[0].kind == "math"

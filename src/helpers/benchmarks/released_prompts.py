@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import orjson
 
-from helpers.records import Benchmark
+from helpers.records import Benchmark, Item
 from helpers.study import BenchmarkSpec
 from helpers.workspace import Workspace, declare_input
 
@@ -27,18 +28,22 @@ def with_released_prompts(
             "for other prompts do not apply, so those calls are made and paid for once more. "
             "`reasonbook ask --dry-run` gives the cost."
         )
-    kept = 0
-    for at, item in enumerate(benchmark.items):
-        if (kind := keys.get(item.id, {}).get("kind", item.kind)) != item.kind:
-            extras = {**item.extras, "quantity": item.kind == "math"}
-            benchmark.items[at], kept = replace(item, kind=kind, extras=extras), kept + 1
-    benchmark.examples = [replace(e, **example_keys.get(e.id, {})) for e in benchmark.examples]
+    kept = sum(keys[item.id]["kind"] != item.kind for item in benchmark.items if item.id in keys)
+    benchmark.items = [_as_released(item, keys) for item in benchmark.items]
+    benchmark.examples = [_as_released(item, example_keys) for item in benchmark.examples]
     if kept:
         benchmark.notes.append(
             f"{spec.name}: {kept:,} items keep the prompt to which replies are stored, and are "
             "graded by their final answer. Another `kind` would ask them anew."
         )
     return benchmark
+
+
+def _as_released(item: Item, keys: dict[str, dict[str, Any]]) -> Item:
+    if not (fields := keys.get(item.id)):
+        return item
+    hints = {"as_example": fields} | ({"quantity": True} if item.kind == "math" else {})
+    return replace(item, kind=fields["kind"], extras={**item.extras, **hints})
 
 
 def _was_asked(name: str, store: Path) -> bool:

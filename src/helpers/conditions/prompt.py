@@ -1,6 +1,7 @@
 """The parts from which every condition puts its messages together."""
 
 import json
+from dataclasses import replace
 
 from helpers.conditions.condition import Setting
 from helpers.records import LETTERS, Item, Message, Messages, assistant, user_about
@@ -38,6 +39,8 @@ def plain(item: Item, setting: Setting) -> Messages:
 
 def worked_answer(item: Item, setting: Setting) -> Message:
     """The reply that an example should have had, in the format that is being asked for."""
+    if as_released := item.extras.get("as_example"):  # in a prompt whose replies are stored
+        item = replace(item, **as_released)
     answer = item.answer if item.kind == "math" and not item.options else item.answer.split("/")[0]
     answer = label(item, answer) if item.options else answer.strip()
     match setting.format_for(item):
