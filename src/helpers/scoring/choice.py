@@ -47,6 +47,8 @@ class ChoiceReader(Reader):
     def opening(self, words: str, *, firm: bool) -> Reading:
         if letter := self.whole(raw := words):
             return letter
+        if self._values and words.isdigit():
+            return self._by_value(words) or words
         words = without_markup(half_width(words))
         words = words if self._by_opening_text(words)[0] else WORDS.filler.sub("", words)
         if letter := self._by_text(sentence := first_sentence(words)):

@@ -30,6 +30,7 @@ def _view(clause: str) -> tuple[Stance, str | None]:
     own = WORDS.turns.split(clause)[-1]  # "A is tempting, but the answer is C"
     if WORDS.distances.search(own):
         return "disowned", None
-    other = WORDS.ascribes.search(own := WORDS.so.split(own)[-1])
+    own = WORDS.so.split(own)[-1]
+    other = WORDS.reports.search(own) and WORDS.ascribes.search(own)
     speaker = other[other.lastindex or 0] if other else None
     return "supposed" if WORDS.supposes.search(own) else "asserted", speaker

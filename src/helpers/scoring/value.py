@@ -41,6 +41,8 @@ class ValueReader(Reader):
         return value[0] if value and is_labelled and self.stated(words, firm=False) else None
 
     def enclosed(self, words: str) -> Reading:
+        if words.isdigit():
+            return words
         is_sentence = sum(map(bool, WORDS.plain_word.findall(words))) > 1
         value = self.stated(words, firm=True) if is_sentence else None
         return value or (HEDGE if _offers_two(words) else words or None)

@@ -33,7 +33,7 @@ _NUMBER = re.compile(r"\**-?[0-9]+\**\.?"), ValueReader()
 _SENTENCES = ("conclusion", "opening_sentence", "closing_sentence")
 _CUT = {"length", "max_tokens", "max_output_tokens", "model_length"}
 _REFUSED = {"refusal", "content_filter", "safety"}
-_extract_once = lru_cache(maxsize=1 << 15)(extract)
+_extract_once = lru_cache(maxsize=1 << 14)(extract)
 
 
 class Verdict(NamedTuple):
@@ -76,7 +76,8 @@ def find_answer(item: Item, reply: Reply) -> Found | None:
     else:
         reader = _reader(ValueReader if keys.is_value(item) else PhraseReader, question)
     skipped = len(visible) - len(text := visible.lstrip(" "))  # where its thinking was
-    found = (_extract_once if len(text) < _SHORT else extract)(text, reader, was_cut=was_cut)
+    read = _extract_once if len(text) < 20 * _SHORT else extract  # a bound on what is kept
+    found = read(text, reader, was_cut=was_cut)
     if found and skipped:
         return found._replace(span=(found.span[0] + skipped, found.span[1] + skipped))
     return found

@@ -23,6 +23,7 @@ FAST_PATH = True  # bench/grading.py turns it off, to show that it changes no ve
 
 _CLOCK = re.compile(r"(\d{1,2}) ?(?:: ?([0-5]\d)|o['’]clock)(?: ?([ap])\.? ?m)?", re.IGNORECASE)
 _WHOLE = re.compile(r"\$?[0-9]+\$?")
+_PLAIN = re.compile(r"(?:(\d+)|\\frac\{(\d+)\}\{([1-9]\d*)\})(?: ?[mcdk]?m(?:\^\{?[23]\}?)?|°)?")
 _DECIMAL = re.compile(r"-?(\d+)\.(\d+)")
 _NAME = re.compile(
     r"(?:\\(?:angle|triangle|overline) ?|∠)?\{?(?:[A-Za-z ]+"
@@ -51,6 +52,8 @@ def equivalent(answer: str, key: str) -> bool | None:
 def _same(answer: str, key: str) -> bool:
     if not answer or not key:
         return False
+    if FAST_PATH and _WHOLE.fullmatch(answer) and (plain := _PLAIN.fullmatch(key)):
+        return int(answer) * int(plain[3] or 1) == int(plain[1] or plain[2])
     if _squeezed(answer) == _squeezed(key):
         return True
     if re.fullmatch(r"-?\d+,\d\d?", answer) and _DECIMAL.fullmatch(key):  # a decimal comma
