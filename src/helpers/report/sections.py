@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from helpers.report.plots import short
-from helpers.report.style import COLUMN, PAGE
+from helpers.report.style import COLUMN, LABELS, PAGE
 
 HEADING_ROWS = 1.3
 
@@ -31,8 +31,9 @@ def sectioned(
         ax.grid(axis="x")
     # Plain text is several times quicker to lay out than a tick for each row.
     write = partial(axes[0].text, transform=axes[0].get_yaxis_transform(), va="center", size=7)
+    LABELS.names.expect(rows["model"])
     for height, model in dict(zip(heights, rows["model"], strict=True)).items():
-        write(-0.02, height, short(model), ha="right")
+        write(-0.02, height, short(model, 48), ha="right")
     white = {"facecolor": "white", "edgecolor": "none", "pad": 1}
     for heading, first in heights.groupby(rows["section"], sort=False).min().items():
         write(0, first - 1.1, heading, weight="bold", bbox=white, in_layout=False)

@@ -14,7 +14,6 @@ from cycler import cycler
 from matplotlib import font_manager
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.text import Text
-from matplotlib.ticker import FixedLocator
 from noto_cjk_sans_jp_regular import FONT_PATH
 
 from helpers.report.names import Names
@@ -23,7 +22,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 COLUMN, PAGE = 3.4, 7.0  # inches
-_LETTER_INCHES = 0.06
+_LETTER_INCHES = 0.068
 # Okabe and Ito's colours, then Paul Tol's muted ones: told apart under colour blindness.
 PALETTE = (
     "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9",
@@ -107,9 +106,9 @@ def apply_style() -> None:
 def make_room(figure: "Figure") -> None:
     """Widen a figure whose row labels would leave its panels no room."""
     for ax in figure.axes:
-        if (grid := ax.get_gridspec()) and isinstance(ax.yaxis.get_major_locator(), FixedLocator):
+        if grid := ax.get_gridspec():
             lines = "\n".join(label.get_text() for label in ax.get_yticklabels()).splitlines()
-            needed = grid.ncols * (_LETTER_INCHES * max(map(len, lines), default=0) + 0.5)
+            needed = grid.ncols * (_LETTER_INCHES * max(map(len, lines), default=0) + 0.7)
             figure.set_figwidth(max(figure.get_figwidth(), needed))
 
 
