@@ -14,7 +14,6 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
-from matplotlib.artist import setp
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
@@ -264,4 +263,5 @@ def _draw_curves(ax: Axes, points: pd.DataFrame, step: float, plot: float) -> No
     corner = (-24 / (step - 36), -22 / plot)
     spacing = {"borderaxespad": 0, "borderpad": 0, "labelspacing": 0.2, "handletextpad": 0.4}
     legend = ax.legend(handles, labels, loc=2, bbox_to_anchor=corner, handlelength=2.4, **spacing)
-    setp(legend.get_texts(), linespacing=1)
+    for text in legend.get_texts():
+        text.set_linespacing(1)
