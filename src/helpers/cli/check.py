@@ -12,6 +12,8 @@ from helpers.cli.pipeline.build_paper import make_paper
 from helpers.report.sentences import counted, listed
 from helpers.workspace import Workspace
 
+_WHOLE_PAPER = "paper/paper"
+
 
 def check(study: Path, workspace: Workspace) -> int:
     """Returns 1 on a difference, or if nothing could be rebuilt."""
@@ -55,7 +57,7 @@ def compare(committed: Workspace, fresh: Workspace) -> int:
         if rebuilt.is_file() and not rebuilt.stat().st_mtime:
             unbuilt.add(stem)
         found.setdefault(stem, []).extend(changes(committed.figures / name, rebuilt))
-    exhibits = [stem for stem in found if stem.startswith("paper/") and stem != "paper/paper"]
+    exhibits = [stem for stem in found if stem.startswith("paper/") and stem != _WHOLE_PAPER]
     for stem in exhibits:  # equal numbers from other inputs are no reproduction
         needs = before["outputs"].get(stem, {}).get("benchmarks", [])
         found[stem][:0] = [f"{name}: {how}" for _, name, how in causes if name in needs]
@@ -90,6 +92,6 @@ def compare(committed: Workspace, fresh: Workspace) -> int:
 
 def _why_unbuilt(fresh: Workspace, unbuilt: set[str], manifest: Mapping[str, Any]) -> str:
     missing = json.loads((fresh.build / "data.json").read_bytes())["unavailable"]
-    strays = sorted(unbuilt - manifest["outputs"].keys())
+    strays = sorted(unbuilt - manifest["outputs"].keys() - {_WHOLE_PAPER})
     reasons = [f"These benchmarks could not be had: {', '.join(missing)}."] * bool(missing)
     return " ".join(reasons + [f"No notebook makes {listed(strays, 6)}."] * bool(strays))

@@ -43,7 +43,7 @@ def write_report(
     exhibits.sort(key=lambda exhibit: exhibit["name"] != "paper/claims")
     claims: list[Any] = []
     if exhibits and exhibits[0]["name"] == "paper/claims":
-        table = pd.read_csv(workspace.root / f"{exhibits[0]['stem']}.csv")
+        table = pd.read_csv(workspace.root / f"{exhibits[0]['stem']}.csv", keep_default_na=False)
         claims = table.to_dict("records") if {"paper", "claim", "verdict"} <= {*table} else []
     if results:
         for name, content in reply_lists(results, exhibits):
