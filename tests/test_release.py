@@ -65,6 +65,8 @@ def test_every_released_module_still_has_its_functions_and_classes(release):
 def test_a_patch_at_an_old_path_reaches_the_code():
     with mock.patch("helpers.inference.LOCAL_SLICE", 3):
         assert import_module("helpers.models.inference").LOCAL_SLICE == 3
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(import_module("helpers.inference"), "LOCAL_SLICE", 3)
     assert import_module("helpers.models.inference").LOCAL_SLICE != 3
 
 

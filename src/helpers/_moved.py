@@ -176,10 +176,11 @@ class _Forwarder(ModuleType):
         if name.startswith("__") or isinstance(value, _Forwarder):
             super().__setattr__(name, value)
         else:
+            vars(self).setdefault("_unpatched", {}).setdefault(name, getattr(self, name, None))
             setattr(_home(MOVED[self.__name__.removeprefix("helpers.")])[0], name, value)
 
     def __delattr__(self, name: str) -> None:
-        delattr(_home(MOVED[self.__name__.removeprefix("helpers.")])[0], name)
+        setattr(self, name, self._unpatched[name])  # a patch is undone by deleting it
 
 
 class _Finder:

@@ -1,5 +1,6 @@
 import errno
 import hashlib
+import json
 import os
 from dataclasses import replace
 
@@ -142,3 +143,24 @@ def test_after_a_full_disk_no_line_continues_a_torn_one(tmp_path, monkeypatch):
         store.add("b", Completion("B"))
     store.add("c", Completion("C"))
     assert [bool(Store(tmp_path).get(name)) for name in "abc"] == [True, False, True]
+
+
+def test_a_file_copied_in_displaces_no_reply_in_use(tmp_path):
+    def write(folder, name, **responses):
+        folder.mkdir(exist_ok=True)
+        with (folder / name).open("a") as file:
+            for key, response in responses.items():
+                print(json.dumps({"format": 1, "key": key, "response": response}), file=file)
+
+    def in_use():
+        store = Store(own, [shipped])
+        return [store.get(key).response for key in "abc" if store.get(key)]
+
+    own, shipped = tmp_path / "replies", tmp_path / "shipped"
+    write(shipped, "recorded.jsonl", a="recorded")
+    write(own, "5.jsonl", z="theirs")
+    write(own, "7.jsonl", b="ours")
+    assert in_use() == ["recorded", "ours"]
+    write(own, "0.jsonl", a="theirs", b="theirs", c="theirs")
+    write(own, "5.jsonl", b="theirs")  # copied in again, having grown
+    assert in_use() == in_use() == ["recorded", "ours", "theirs"]

@@ -8,6 +8,7 @@ import uuid
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import fields
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,6 @@ FORMAT = 1
 _FIELDS = tuple(field.name for field in fields(Completion))
 _DEFAULTS = tuple(field.default for field in fields(Completion))
 _TEXTS = [field.name for field in fields(Completion) if field.type is str]
-_TEXT_PLACES = [_FIELDS.index(name) for name in _TEXTS]
 _SHORT = 100  # texts so short mostly repeat, and one copy of each is kept
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -170,11 +170,16 @@ class Store:
         elif key not in self._found:
             if not isinstance(record["response"], str):
                 raise TypeError
-            values = list(map(record.get, _FIELDS, _DEFAULTS))
-            for at in _TEXT_PLACES:
-                if 0 < len(text := values[at]) < _SHORT:
-                    values[at] = sys.intern(text)
-            self._found[key] = Completion(*values)
+            values = tuple(map(record.get, _FIELDS, _DEFAULTS))
+            is_short = len(record["response"]) < _SHORT and "reasoning" not in record
+            self._found[key] = (_shared_completion if is_short else _completion)(values)
+
+
+def _completion(values: tuple[Any, ...]) -> Completion:
+    return Completion(*[sys.intern(v) if type(v) is str and len(v) < _SHORT else v for v in values])
+
+
+_shared_completion = lru_cache(maxsize=1 << 14)(_completion)
 
 
 def _lines_of(path: Path) -> list[bytes]:

@@ -6,6 +6,8 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from helpers.records import Benchmark, file_digest
@@ -13,7 +15,8 @@ from helpers.study import Study, load_study
 from helpers.study.handover import Handover
 from helpers.workspace import DATA, Workspace, find_study
 
-_REPLY = ["benchmark", "model", "origin", "id", "condition", "repeat", "turn", "response"]
+_RUN = ["benchmark", "model", "origin"]
+_REPLY = ["id", "condition", "repeat", "turn", "response"]
 
 
 def describe_study(path: Path, *includers: Path) -> dict[str, Any]:
@@ -97,14 +100,15 @@ def _replies(build: Handover) -> dict[str, dict[str, Any]]:
     sums: Counter[tuple[str, str]] = Counter()
     origins: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     with (build.folder / "replies.parquet").open("rb") as file:
-        for batch in pq.ParquetFile(file).iter_batches(5000, columns=_REPLY):
-            columns = (batch.column(name).to_pylist() for name in _REPLY)
-            for benchmark, model, origin, id_, condition, repeat, turn, text in zip(
-                *columns, strict=True
-            ):
-                line = f"{id_}\x1f{condition}\x1f{repeat}\x1f{turn}\x1f{text}"
-                sums[benchmark, model] += int.from_bytes(hashlib.sha256(line.encode()).digest())
-                origins[benchmark, model][origin] += 1
+        for batch in pq.ParquetFile(file).iter_batches(20_000, columns=[*_RUN, *_REPLY]):
+            fields = [batch[name].cast(pa.large_string()) for name in _REPLY]
+            lines = pc.binary_join_element_wise(*fields, pa.scalar("\x1f", pa.large_string()))
+            texts = lines.cast(pa.large_binary()).to_numpy(zero_copy_only=False)
+            runs = batch.select(_RUN).to_pandas().groupby(_RUN, sort=False).indices
+            for (benchmark, model, origin), rows in runs.items():
+                digests = (hashlib.sha256(text).digest() for text in texts[rows])
+                sums[benchmark, model] += sum(map(int.from_bytes, digests))
+                origins[benchmark, model][origin] += len(rows)
     described: dict[str, dict[str, Any]] = defaultdict(dict)
     for (benchmark, model), total in sums.items():
         described[benchmark][model] = {

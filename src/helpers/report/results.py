@@ -114,7 +114,7 @@ class Results:
     def scores(self, *, all_turns: bool = False) -> pd.DataFrame:
         """One row a reply; of a conversation with retries only the last, unless `all_turns`."""
         scores = self._narrowed(self.build.load("scores.parquet"))
-        return scores if all_turns else scores[scores["final"]]
+        return scores if all_turns or scores["final"].all() else scores[scores["final"]]
 
     @cached_property
     def scorers(self) -> dict[str, str]:

@@ -1,21 +1,24 @@
 """The files in build/ by which one notebook hands its work to the next."""
 
 import json
+import os
 import pickle
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, replace
+from functools import lru_cache
 from itertools import repeat
 from operator import attrgetter
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from helpers.errors import UserError
-from helpers.records import Benchmark, Reply
+from helpers.records import Benchmark, Item, Reply
 
 _BATCH = 20_000
 _FIELDS = [field.name for field in fields(Reply)]
@@ -38,6 +41,29 @@ def _values_of(column: pa.Array) -> Iterable[Any]:
     return list(column.to_pylist() if column.null_count else column.to_numpy(False).tolist())
 
 
+@lru_cache(maxsize=1)
+def _scores(path: str, *version: int) -> pd.DataFrame:
+    """A notebook asks for them again and again."""
+    return pd.read_parquet(path)
+
+
+class _ItemColumns:
+    """Pickles items field by field, which every notebook reads back several times as fast."""
+
+    def __init__(self, items: Sequence[Item]) -> None:
+        self._columns = {f.name: list(map(attrgetter(f.name), items)) for f in fields(Item)}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _items_from, (self._columns,)
+
+
+def _items_from(columns: dict[str, list[Any]]) -> list[Item]:
+    items = [object.__new__(Item) for _ in columns["id"]]
+    for name, values in columns.items():
+        deque(map(getattr(Item, name).__set__, items, values), maxlen=0)
+    return items
+
+
 class Handover:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -45,7 +71,11 @@ class Handover:
     def save_benchmarks(self, benchmarks: Mapping[str, Benchmark]) -> None:
         """Imported replies are kept apart, so that reading the items stays quick."""
         self.save_replies("imported.parquet", [r for b in benchmarks.values() for r in b.published])
-        self.save("benchmarks.pickle", {n: replace(b, published=[]) for n, b in benchmarks.items()})
+        packed = {
+            name: replace(benchmark, published=[], items=cast(Any, _ItemColumns(benchmark.items)))
+            for name, benchmark in benchmarks.items()
+        }
+        self.save("benchmarks.pickle", packed)
 
     def save(self, name: str, content: Any) -> None:
         with self._write(name) as file:
@@ -58,6 +88,9 @@ class Handover:
 
     def load(self, name: str, columns: Sequence[str] | None = None) -> Any:
         with self._read(name) as file:
+            if name == "scores.parquet" and not columns:
+                stat = os.fstat(file.fileno())
+                return _scores(file.name, stat.st_ctime_ns, stat.st_size).copy(deep=False)
             if name.endswith(".parquet"):
                 return pd.read_parquet(file, columns=columns and list(columns))
             return json.load(file) if name.endswith(".json") else pickle.load(file)
