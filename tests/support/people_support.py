@@ -1,4 +1,4 @@
-"""Running the notebooks on scores, people and hard items in this process, without those before them."""
+"""Running the notebooks on scores, people and hard items alone, in this process."""
 
 import io
 import json

@@ -63,7 +63,10 @@ class Inputs:
     def of(self, notebook: Path) -> dict[str, Any]:
         """All but what the notebooks before it made, and what its readers declare as they go."""
         labels, number = self._workspace.labels, notebook.name[:2]
-        own: dict[str, Any] = {"notebook": self._state(notebook), "parameters": self.parameters(notebook)}
+        own: dict[str, Any] = {
+            "notebook": self._state(notebook),
+            "parameters": self.parameters(notebook),
+        }
         if number == "01":
             own["mirror"] = os.environ.get("REASONBOOK_MIRROR", "")
             own["labels"] = self._state(*sorted(set(labels.glob("*")) - {labels / "errors"}))

@@ -42,7 +42,7 @@ class _AsPopen:
 
 
 def kernel_manager(declared: Path, workspace: Path) -> type[AsyncKernelManager]:
-    """For a kernel that runs in `workspace` and notes in `declared` the inputs that it is told of."""
+    """For a kernel that runs in `workspace` and notes its declared inputs in `declared`."""
     specification = KernelSpec(argv=["{connection_file}"], language="python", display_name="Python")
 
     class Provisioner(LocalProvisioner):
