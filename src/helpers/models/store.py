@@ -176,7 +176,8 @@ class Store:
 
 
 def _completion(values: tuple[Any, ...]) -> Completion:
-    return Completion(*[sys.intern(v) if type(v) is str and len(v) < _SHORT else v for v in values])
+    kept: list[Any] = [sys.intern(v) if type(v) is str and len(v) < _SHORT else v for v in values]
+    return Completion(*kept)
 
 
 _shared_completion = lru_cache(maxsize=1 << 14)(_completion)
