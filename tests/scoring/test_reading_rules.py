@@ -159,6 +159,21 @@ def test_a_sign_off_or_a_run_on_question_never_changes_a_reading(ending):
     assert changed == []
 
 
+@pytest.mark.parametrize("head", ["", "Let's think step by step.\n\n"])
+def test_a_question_before_any_answer_is_made_up_unless_the_item_may_show_it(head):
+    text = head + RUN_ONS[1]
+    assert read(VALUE, text) is None
+    assert read(replace(VALUE, question="What is the answer to the image's task?"), text) == "37"
+
+
+@pytest.mark.parametrize(("ending", "key"), [("isomorphic", "yes"), ("not isomorphic", "no")])
+def test_a_stated_class_answers_whether_it_holds(ending, key):
+    item = Item("1", key, "phrase", "Determine whether the two graphs are isomorphic.")
+    text = f"Analysis\n\nCompare the degrees.\n\nSo G and H are {ending}."
+    right = [k for k in ("yes", "no") if verdict(replace(item, answer=k), text).status == "correct"]
+    assert right == [key]
+
+
 def test_another_items_key_gives_about_chance():
     dice = random.Random(0)
     choices = [

@@ -79,6 +79,14 @@ def same_value(answer: str, key: str, question: str) -> bool | None:
     return right
 
 
+@lru_cache(maxsize=1 << 14)
+def implied(answer: str, question: str) -> set[str]:
+    """ "White wins" says "white". Asked whether graphs are alike, "not alike" says "no"."""
+    label = (asked := Question(question)).label_in(answer) or ""
+    polar = "no" if label.startswith("not ") else "yes"
+    return {label, polar} if label and "|" not in asked.label else {label}
+
+
 def same_label(answer: str, key: str) -> bool:
     """ "B" and "(B) Paris" both answer "(B)", where the options are in no text that we have."""
     label = len(key) < 5 and re.match(r"(?:[Oo]ption )?\(?([A-Z])(?:[).]|$)(?!.*\b[A-Z]\b)", answer)

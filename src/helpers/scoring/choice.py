@@ -132,8 +132,7 @@ class ChoiceReader(Reader):
         if offer and is_near and not WORDS.dismisses.search(rest, 0, offer.start()):
             other = rest[offer.end() :]
             rivals.append(self._label(other)[0] or self._by_opening_text(other)[0])
-        if re.search("also|equally|just as|也", rest):
-            rivals += [self._label(label)[0] for label in WORDS.allows_another.findall(rest)]
+        rivals += [self._label(label)[0] for label in WORDS.allows_another.findall(rest)]
         return HEDGE if set(rivals) - {"", letter} else letter
 
     def _named_first(self, words: str) -> Reading:
@@ -142,9 +141,9 @@ class ChoiceReader(Reader):
             letter, rest = self._label(words)
             return self._unless_hedged(letter, rest) if letter else None
         quoted = re.match(r"""["“'](.+?)["”'](?!\w)""", words)
-        if quoted and quoted[1] in self._options:
-            return self.whole(words)  # with other words after it, it may be a letter in a picture
-        named = self.whole(quoted[1].rstrip(",")) if quoted else self._by_text(words)
+        # A quoted letter with other words after it may be a letter in a picture.
+        text = quoted[1].rstrip(",") if quoted and quoted[1] not in self._options else words
+        named = self.whole(text) if quoted or text[3:] else self._by_text(text)
         return named and self._unless_hedged(named[0], words[quoted.end() :] if quoted else "")
 
     def _by_text(self, words: str) -> str | None:
@@ -162,7 +161,7 @@ class ChoiceReader(Reader):
 
     def _by_mention(self, sentence: str) -> Reading:
         """The one option whose words occur in a sentence that denies nothing."""
-        plain, mentioned = _plain(sentence), []
+        plain, mentioned = _plain(re.split(", (?:al)?though |, whereas ", sentence)[0]), []
         for letter, text in self._texts.items():
             if text in plain and re.match(r"(?!(?:no|on|yes)$)(?=..).*[^\W\d]", text):
                 plain, count = re.subn(rf"(?<![a-z\d-]){re.escape(text)}(?![a-z\d-])", " ", plain)

@@ -8,19 +8,18 @@ from typing import Any
 
 from helpers.scoring.markup import restore_commands
 from helpers.scoring.reading import Candidate
-from helpers.scoring.wording import pattern
 
 LONGEST = 2000  # characters in an answer
 MOST = 100  # of each sort, counted from the end: a looping reply may hold thousands
 
-_TAG = pattern(r"<(answer|final[_ ]?answer|答案)>|<\|begin_of_box\|>|\[answer\]")
-_TAG_END = pattern(r"</(?:answer|final[_ ]?answer|答案)>|<\|end_of_box\|>|\[/answer\]")
+_TAG = re.compile(r"(?i)<(answer|final[_ ]?answer|答案)>|<\|begin_of_box\|>|\[answer\]")
+_TAG_END = re.compile(r"(?i)</(?:answer|final[_ ]?answer|答案)>|<\|end_of_box\|>|\[/answer\]")
 _BOX = re.compile(r"[\\\x08](?:b?oxed|fbox|framebox)(?:\s*\{| ([\w.-]{1,20}))")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _OBJECT = re.compile(r"""\{\s{0,40}(?:["'“][^"'“”\n]{1,40}["'”]|answer|reasoning)\s{0,4}[:：]""")
 _KEY = r"(?:final[_ ]?)?answer|答案"
-_FIELD = pattern(
-    rf"""[{{,，\n]\s{{0,40}}["'“]?(?:{_KEY})["'”]?\s{{0,4}}[:：]\s{{0,40}}"""
+_FIELD = re.compile(
+    rf"""(?i)[{{,，\n]\s{{0,40}}["'“]?(?:{_KEY})["'”]?\s{{0,4}}[:：]\s{{0,40}}"""
     rf"""(?:(["'“])(.{{0,{LONGEST}}}?)["'”]\s{{0,40}}(?=[,，}}]|["']\w+["']:|$)|([^\s"'“][^,}}\n]{{0,200}})(?=[,}}\n]))"""
 )
 _DECODER = json.JSONDecoder(strict=False, parse_float=str, parse_int=str)
@@ -78,7 +77,9 @@ def _objects(text: str) -> Iterator[Candidate]:
             field = _FIELD.search(text, start, following)
             covered = closing + 1 if field and closing >= field.end() else following
             if field:
-                yield Candidate("json", _loose_value(field), start, covered, start)
+                value = field[2] or re.sub("^(?:null|None)$", "", (field[3] or "").strip())
+                value = re.sub(r"""\\(["'\\])""", r"\1", value) if field[1] else value
+                yield Candidate("json", value, start, covered, start)
             elif closing < 0:
                 yield Candidate("json", "", start, covered, start, closed=False)
 
@@ -89,16 +90,6 @@ def _answer_in(content: Any) -> str | None:
     keys = [key for key in content if re.fullmatch(_KEY, key.strip(), re.IGNORECASE)]
     if not keys:
         return next((a for a in map(_answer_in, content.values()) if a is not None), None)
-    value = content[max(keys, key=len)]  # "final_answer" before "answer"
-    if isinstance(value, list):
+    if isinstance(value := content[max(keys, key=len)], list):  # "final_answer" before "answer"
         return ", ".join(map(str, value))
-    if isinstance(value, dict):
-        return _answer_in(value) or ""
-    return "" if value is None else str(value)
-
-
-def _loose_value(field: re.Match[str]) -> str:
-    if field[1]:
-        return re.sub(r"""\\(["'\\])""", r"\1", field[2])
-    value = field[3].strip()
-    return "" if value in ("null", "None") else value
+    return _answer_in(value) or "" if isinstance(value, dict | None) else str(value)

@@ -47,7 +47,7 @@ def _choose(text: str, reader: Reader, was_cut: bool, depth: int) -> Found | Non
             continue
         if rule == "box" and WORDS.formula.match(at.text) and not WORDS.emphasis.search(lead_in):
             is_aside = True
-        reading = _read(at, text, reader, depth)
+        reading = HEDGE if at.hedged else _read(at, text, reader, depth)
         if not isinstance(reading, str):
             is_echo = rule != "json" and at.text.strip(" .…<>[]").lower() in _PLACEHOLDERS
             if is_aside or is_echo or not (rule in _BINDING or reading is HEDGE):
@@ -73,11 +73,9 @@ def _choose(text: str, reader: Reader, was_cut: bool, depth: int) -> Found | Non
 
 def _read(at: Candidate, text: str, reader: Reader, depth: int) -> Reading:
     words = at.text.strip()[:LONGEST]
-    if at.hedged:
-        return HEDGE
     if at.rule in _ENCLOSED:
         is_essay = at.rule == "tag" and re.search("(?i)\n|answer|答案", words)
-        if depth < 2 and (is_essay or enclosed_answers(words) or "Answer:" in words):
+        if depth < 2 and (is_essay or enclosed_answers(words) or re.search("nswer(:| is)", words)):
             found = extract(at.text.strip(), reader, _depth=depth + 1)
             return found.answer if found else None
         is_typeset = (at.rule, reader.kind) == ("box", "phrase")
@@ -88,11 +86,9 @@ def _read(at: Candidate, text: str, reader: Reader, depth: int) -> Reading:
     listed = [words, *takewhile(reader.label_of, below)]
     if listed[1:] and len(set(map(reader.whole, listed[:2])) - {None}) > 1:  # the options again
         return reader.whole(", ".join(listed)) or HEDGE
-    is_heading = "\n" in text[at.cue : at.start]
     is_step = WORDS.list_item.match(words) and re.search(r"\s\**(?:2[.)]|Step 2)", text[at.start :])
-    if (is_step or (is_heading and "=" in words and "=" in "".join(below))) and not reader.label_of(
-        words
-    ):
+    is_sum = "\n" in text[at.cue : at.start] and "=" in words and "=" in "".join(below)
+    if (is_step or is_sum) and not reader.label_of(words):
         return None  # the working begins here
     if (polar := WORDS.yes_or_no.match(words)) and reader.question.takes_yes_or_no(words):
         return reader.enclosed(polar[1]) or reader.opening(words, firm=True)

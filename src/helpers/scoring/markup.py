@@ -8,7 +8,6 @@ _FULL_WIDTH: dict[int, int | None] = {code: code - 0xFEE0 for code in range(0xFF
 _FULL_WIDTH |= {0x3000: 32, 0xA0: 32, 0x202F: 32, 0x200B: None, 0xFEFF: None}
 _WRAPPER = re.compile(r"\\(?:boxed|fbox|text(?:bf|it|rm)?|math(?:rm|bf|it|sf)|mbox)\s*\{([^{}]*)\}")
 _MARKUP = re.compile(r"\*|`|__|\$|\\[()\[\]]|</?(?:b|i|em|strong)>")
-_SPACING = re.compile(r"\\[ ,;:!]|\\q?quad|~")
 # JSON reads the "\f" of an unescaped \frac as a form feed.
 _SWALLOWED = re.compile(r"\x08(?=oxed|egin)|\x0c(?=rac)|\t(?=ext|imes|heta|an|frac)|\r(?=ight)")
 
@@ -28,7 +27,7 @@ def without_markup(text: str) -> str:
         text = re.sub(r"(?<=[A-Z])\\\(", " ", text)
         for _ in range(3):
             text = _WRAPPER.sub(r"\1", text)
-        text = _SPACING.sub(" ", text)
+        text = re.sub(r"\\[ ,;:!]|\\q?quad|~", " ", text)
     return " ".join(_MARKUP.sub("", text).split())
 
 

@@ -8,6 +8,8 @@ from rapidfuzz.distance import OSA
 
 from helpers.scoring.markup import half_width
 
+_YES_AND_NO = {"yes", "true", "是", "是的"}, {"no", "false", "否", "不是"}
+
 
 def alternatives(key: str) -> list[str]:
     """The key, and each side of a "/" in it. In "3/4 inch" that is a fraction."""
@@ -27,7 +29,7 @@ def naive_match(answer: str, key: str, *, verbatim: bool = True) -> bool:
 def same_phrase(answer: str, form: str) -> bool:
     """The naive match with one form of the key, forgiving a full stop, and "yes" for "true"."""
     given, wanted = _folded(answer, ".。"), _folded(form, ".。")
-    return given == wanted != "" or {given, wanted} in ({"yes", "true"}, {"no", "false"})
+    return given == wanted != "" or any({given, wanted} <= same for same in _YES_AND_NO)
 
 
 def _folded(text: str, stops: str) -> str:

@@ -6,18 +6,19 @@ from helpers.scoring.question import stems
 from helpers.scoring.reading import HEDGE, Reader, Reading, first_sentence
 from helpers.scoring.wording import WORDS, declines
 
-SHORT_LINE_WORDS = 8
-
 
 class PhraseReader(Reader):
     kind = "phrase"
 
     def whole(self, words: str) -> str | None:
-        is_short = len(words.split()) <= (2 if self.question.yes_or_no else SHORT_LINE_WORDS)
-        if not is_short or words.rstrip("*")[-1:] in ":：" or words.startswith(("{", "[{")):
+        most = 2 if self.question.yes_or_no or self.question.label else 8
+        if len(words.split()) > most or re.search(r"^\[?\{|[:：]\**$", words):
             return None
-        reading = None if self.stated(words, firm=True) else _trimmed(words, whole=True)
-        return reading if isinstance(reading, str) else None
+        polar = WORDS.says_yes_or_no.search(words) and re.search(r"\w\W+\w", words)  # "Yes, it is"
+        reading = _trimmed(words, whole=True)
+        if (polar and self.question.takes_yes_or_no(words)) or not isinstance(reading, str):
+            return None
+        return reading if self.stated(words, firm=True) in (None, reading) else None
 
     def enclosed(self, words: str) -> Reading:
         return words or None
@@ -31,6 +32,8 @@ class PhraseReader(Reader):
 
     def stated(self, sentence: str, *, firm: bool) -> Reading:
         """What a sentence names in quotes, or links by "is" to the words of the question."""
+        if label := self.question.label_in(sentence):
+            return label if sentence.split()[2:] else _trimmed(sentence, whole=True)
         if naming := [*WORDS.names_it.finditer(sentence)]:
             return None if self.question.yes_or_no else _trimmed(sentence[naming[-1].end() :])
         clause, ask = WORDS.after_a_phrase.split(sentence)[0], self.question.ask
@@ -42,14 +45,13 @@ class PhraseReader(Reader):
         topic, answer = clause[: links[-1].start()], clause[links[-1].end() :]
         asked = stems(f"{self.question.text} final result output string")
         is_offered = f"{topic.lower()} or " in ask or f" or {topic.lower()}" in ask
-        if WORDS.negates.match(answer):
-            return None
+        is_denied = WORDS.negates.match(answer)
         if is_offered or (stems(answer) & asked and not stems(topic) & asked):
             topic, answer = answer, topic  # "Oslo is the capital"
         answer = re.split(", (?:an?|the|on|in) ", answer)[0]
         is_about_it = links[-1][1] or 2 * len(stems(topic) & asked) >= max(1, len(stems(topic)))
         is_short = links[-1][1] or (len(answer.split()) <= 5 and answer.count(",") < 2)
-        return _trimmed(answer) if is_about_it and is_short else None
+        return _trimmed(answer) if is_about_it and is_short and not is_denied else None
 
 
 def _trimmed(words: str, *, whole: bool = False) -> Reading:

@@ -11,9 +11,10 @@ Neighboured = tuple[str, str, str]  # a number in digits, between the words on e
 
 @lru_cache(maxsize=1 << 12)
 def stems(text: str) -> set[str]:
-    """The words that carry meaning, without their endings."""
+    """The words that carry meaning, without their endings. Of Chinese, pairs of characters."""
     words = " ".join(WORDS.content_word.findall(text.lower()))
-    return set(re.sub(r"(\w)\1?(?:e?s|ed|ing|er|e)?\b", r"\1", words).split())
+    words = re.sub(r"(\w)\1?(?:e?s|ed|ing|er|e)?\b", r"\1", words)
+    return {*words.split(), *re.findall("(?=([一-鿿]{2}))", "" if text.isascii() else text)}
 
 
 @lru_cache(maxsize=1 << 12)
@@ -45,13 +46,29 @@ class Question:
             return True
         if wh and not (polar and polar.start() < wh.start()):
             return None if polar and polar[0][0] == "," else False
-        return (
-            True if polar and self.ask[-1] in "?？" and not WORDS.request.search(self.ask) else None
-        )
+        is_polar = polar and self.ask[-1] in "?？" and not WORDS.request.search(self.ask)
+        return True if is_polar else None
+
+    @cached_property
+    def label(self) -> str:
+        """A pattern for the classes that it offers or asks about ("even or odd"), or a winner."""
+        offer = WORDS.offers_labels.search(re.sub(r"( \w+)(, \w+)\1\b", r"\2", self.text.lower()))
+        if offer:
+            return rf"(?i:\b({re.sub(',? or |, ', '|', offer[1] or offer[2])})\b)"
+        return WORDS.wins.pattern if WORDS.asks_who_wins.search(self.text) else ""
+
+    def label_in(self, sentence: str) -> str | None:
+        """The one class or winner that a sentence asserts. If it is the only one, "not" counts."""
+        if self.yes_or_no or not self.label or WORDS.doubtful.search(sentence):
+            return None
+        found = re.findall(f"({WORDS.un.pattern})?(?:{self.label})", sentence.replace("*", ""))
+        said = {"not " * bool(no) + "".join(word).lower() for no, *word in found}
+        said = {word for word in said if "|" not in self.label or not word.startswith("not ")}
+        return said.pop() if len(said) == 1 else None
 
     def takes_yes_or_no(self, words: str) -> bool:
         """Where it is unsure, a few words are a phrase in their own right: "No, thanks"."""
-        return len(words.split(maxsplit=3)) > 3 if self.yes_or_no is None else self.yes_or_no
+        return bool(WORDS.is_a_reply.match(words)) if self.yes_or_no is None else self.yes_or_no
 
     def fit(self, sentence: str) -> float:
         """The share of the asking sentence's words that `sentence` repeats."""

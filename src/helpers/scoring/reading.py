@@ -74,27 +74,16 @@ class Reader(ABC):
         return None
 
 
-_DECORATION = re.compile(r"```\w*|[-*_=$]+|\\[\[\]]|</\w+>")
-
-
 def lines(text: str, start: int = 0) -> list[Piece]:
     """The lines that hold anything but decoration."""
-    found = []
-    for line in text[start:].split("\n"):
-        if (words := line.strip()) and not _DECORATION.fullmatch(words):
-            at = start + line.index(words[0])
-            found.append(Piece(words, (at, at + len(words))))
-        start += len(line) + 1
-    return found
+    found = re.compile(r"\S(?:.*\S)?").finditer(text, start)
+    return [Piece(at[0], at.span()) for at in found if not WORDS.decoration.fullmatch(at[0])]
 
 
 def sentences(line: Piece) -> list[Piece]:
-    (text, (at, _)) = line
-    cuts = [0, *(end.end() for end in WORDS.sentence_end.finditer(text)), len(text)]
-    said = ((at + start, text[start:end].rstrip()) for start, end in pairwise(cuts))
-    return (
-        [Piece(words, (start, start + len(words))) for start, words in said] if cuts[2:] else [line]
-    )
+    cuts = [0, *(end.end() for end in WORDS.sentence_end.finditer(line.text)), len(line.text)]
+    said = ((line.span[0] + start, line.text[start:end].rstrip()) for start, end in pairwise(cuts))
+    return [Piece(words, (start, start + len(words))) for start, words in said]
 
 
 def first_sentence(text: str) -> str:

@@ -24,6 +24,7 @@ class Prose:
         self.kind, self.question = reader.kind, reader.question
         self.lines = [line for line in lines(text, start) if len(line.text) <= 4000]
         self.lines[_ENDS:-_ENDS] = []
+        self.lines[:-1] = [line for line in self.lines[:-1] if not WORDS.heading.match(line.text)]
         self.labels = [reader.label_of(line.text) for line in self.lines]
         self.lists_options = len(set(self.labels) - {None}) > 1
 
@@ -35,7 +36,7 @@ class Prose:
             for line, label in zip(self.lines, self.labels, strict=True)
             if not label and (self.kind != "choice" or not _BULLET.match(line.text))
             for sentence in takewhile(lambda s: not WORDS.digression.match(s.text), sentences(line))
-            if not re.fullmatch(r"\W*(?:\d+\.|\w+:\**)", sentence.text)
+            if not re.fullmatch(r"[^\w=]*(?:\d+\.|\w+:\**)", sentence.text)
         ]
 
     def concludes(self, sentence: Piece) -> bool:
@@ -63,11 +64,11 @@ def _bare(reply: Prose) -> Answer:
 
 
 def _yes_or_no(reply: Prose) -> Answer:
-    has_word = re.search(r"yes|no\b|true|false", reply.lower)
+    has_word = re.search(r"yes|no\b|true|false|是|否", reply.lower)
     if not has_word or not reply.question.takes_yes_or_no(reply.lower):
         return None
     among = reply.lines if reply.question.yes_or_no else reply.lines[:1]
-    every = [sentence for line in among for sentence in sentences(line)]
+    every = [s for line in among for s in sentences(line) if not s.text.startswith("If ")]
     said = [(word, s) for s in every for word in WORDS.says_yes_or_no.findall(s.text)]
     if not said or not (answer := reply.reader.enclosed(said[-1][0])):
         return None
@@ -95,15 +96,14 @@ def _own_line(reply: Prose) -> Answer:
 
 
 def _set_off(reply: Prose) -> Answer:
-    found, before = [], ""
-    for line, label in zip(reply.lines, reply.labels, strict=True):
+    found, above = [], ["", *(line.text for line in reply.lines)]
+    for before, line, label in zip(above, reply.lines, reply.labels, strict=False):
         is_bold = line.text.startswith("**") and line.text.rstrip(".").endswith("**")
         if (label or is_bold) and not _BULLET.match(line.text):
             stands = is_bold or (before.endswith(":") and not WORDS.negates.search(before))
             stands = stands and not WORDS.doubtful.search(before)
             if (answer := reply.reader.whole(line.text)) or label:
                 found.append((answer if stands else None, line))
-        before = line.text
     is_heading = reply.kind == "phrase" and found and found[0][1] not in reply.lines[-2:]
     return found[0] if len(found) == 1 and not is_heading else None
 
@@ -111,6 +111,8 @@ def _set_off(reply: Prose) -> Answer:
 def _conclusion(reply: Prose) -> Answer:
     for closing in reply.sentences[-1:]:
         is_firm = reply.concludes(closing) or (reply.kind == "math" and "=" in closing.text)
+        is_listed = reply.lines[0].text[-1] == ":" and _BULLET.match(reply.lines[-1].text)
+        is_firm = is_firm and not (is_listed and _opening_sentence(reply))  # "There are 3: ..."
         if not (is_firm or len(reply.sentences) == len(reply.lines) == 1):
             break
         # Alone, "The cooper was away all night" names an option, but is about something else.

@@ -10,15 +10,17 @@ from helpers.scoring.wording import WORDS, declines
 
 def own_answer(text: str, question: str, answers: Callable[[str, bool], bool]) -> str:
     """`answers(text, explicitly)` says whether a part of the reply holds an answer."""
-    for heading in islice(WORDS.next_question.finditer(text), 5):
-        head, words = text[: heading.start() + 1], stems(asks := heading["asks"])
+    for heading in islice(WORDS.next_question.finditer(f"\n{text}"), 5):
+        head, words = text[: heading.start()], stems(asks := heading["asks"])
         known = len(words & stems(question)) / (len(words) or 1)
         is_own = known > 0.8 and {n[1] for n in numbers(asks)} <= {n[1] for n in numbers(question)}
         if is_own or WORDS.to_itself.match(asks):
             continue
-        # Without an answer before it, this may be its own question, read from an image.
-        is_new = known < 0.3 and WORDS.sets_a_task.match(asks) and not WORDS.introduces.match(head)
-        if is_new or answers(head, known >= 0.5) or declines(head[-300:]):
+        # After a mere introduction, this may be its own question, translated or read from an image.
+        is_all = len(words) > 2 and WORDS.stands_alone.match(question)
+        is_new = known < 0.3 and (is_all or not WORDS.introduces.match(head))
+        is_task = is_new and WORDS.sets_a_task.match(asks)
+        if is_task or answers(head, known >= 0.5) or declines(head[-300:]):
             text = head
             break
     for _ in range(4):

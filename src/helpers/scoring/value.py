@@ -61,10 +61,8 @@ class ValueReader(Reader):
             return value or (None if firm else opens[0])
         if declines(sentence):
             return HEDGE
-        is_words = re.fullmatch(
-            r"\D[^\s\d:]*(?: [^\s\d:]+){0,3}" if firm else r"[A-Z]\w+\.?", sentence
-        )
-        return self.whole(head) or (sentence.rstrip(".") if is_words else None)
+        name = r"\D[^\s\d:]*(?: [^\s\d:]+){0,3}" if firm else r"[A-Z]\w+\.?"
+        return self.whole(head) or (sentence.rstrip(".") if re.fullmatch(name, sentence) else None)
 
     def stated(self, sentence: str, *, firm: bool) -> Reading:
         """Each test narrows the numbers down, unless it would leave none. One must remain."""
@@ -76,10 +74,9 @@ class ValueReader(Reader):
         if WORDS.says_none.match(sentence) and WORDS.asks_count.search(text):
             return "0"
         if not (live := [*self._mentions(sentence)]):
-            return None
-        if WORDS.hedges.search(sentence) or any(
-            map(_offers_two, WORDS.either_number.findall(sentence))
-        ):
+            return self.question.label_in(sentence) if " or " in ask else None
+        pairs = WORDS.either_number.findall(sentence)
+        if WORDS.hedges.search(sentence) or any(map(_offers_two, pairs)):
             return HEDGE if firm else None
         if not firm and all(mention.echo in numbers(text) for mention in live):
             return None  # a fact of the question, repeated
@@ -92,6 +89,7 @@ class ValueReader(Reader):
             self._has_asked_unit,
             lambda m: all(number != m.echo[1] for _, number, _ in numbers(text)),
             lambda m: not WORDS.detail.search(m.before),
+            lambda m: self.question.fit(re.split(r", (?:and|while|but) |,\b", m.before)[-1]) >= 0.5,
             lambda m: re.search(r"[\d\\]", m.value) and not re.match("st|nd|rd|th", m.after),
             lambda m: WORDS.predicate.search(m.before) and not WORDS.lists_more.match(m.after),
         ]
@@ -101,7 +99,7 @@ class ValueReader(Reader):
 
     def _mentions(self, sentence: str) -> Iterator[_Mention]:
         """The values in a sentence, but for labels, those denied, and the question's own bounds."""
-        question = self.question
+        question, text = self.question, self.question.text
         for found in WORDS.mention.finditer(sentence):
             unclosed = found[0].count("(") - found[0].count(")")
             start, end = found.start() + (unclosed > 0), found.end() - (unclosed < 0)
@@ -111,9 +109,7 @@ class ValueReader(Reader):
             value, before, after = sentence[start:end], sentence[:start], sentence[end:]
             last, is_one = "".join(before.lower().split()[-1:]), len(numbers(value)) == 1
             echo = (last, *numbers(value + after[:20])[0][1:]) if is_one else (last, "", "")
-            is_bound = WORDS.bound.fullmatch(last) and echo[:2] in [
-                n[:2] for n in numbers(question.text)
-            ]
+            is_bound = WORDS.bound.fullmatch(last) and any(n[:2] == echo[:2] for n in numbers(text))
             is_pronoun = value.lower() == "one" and not WORDS.counts_one.fullmatch(last)
             is_pronoun = is_pronoun and not stems(after[:12]) & stems(question.unit)
             is_term = re.match(r" ?[+*×^]| [-/]$", after) and "=" not in after
@@ -123,17 +119,17 @@ class ValueReader(Reader):
 
     def _has_asked_unit(self, mention: _Mention) -> object:
         ask, unit = self.question.ask, self.question.unit
-        if "percent" in ask:
-            return re.search("%|percent", mention.value)
+        if asked := re.search("(percent)|(?:what|which) year", ask):
+            return re.search("%|percent" if asked[1] else r"^\d{4}$", mention.value)
         if WORDS.asks_money.search(unit or ask):
             return re.search(r"[$€£]\d[^$]*$|dollar", mention.value)
         return stems(unit) & stems(" ".join([mention.value, *mention.after.split()[:2]]))
 
 
 def _unadorned(text: str) -> str:
-    """Without bold, and without GSM8K's calculator notes."""
+    """Without bold, emoji and GSM8K's calculator notes."""
     text = half_width(text).replace("\\approx", "≈").replace("\\times", "×")
-    return re.sub(r"\*\*(?<![\d)]\*\*(?=\d))|`|<<[^<>]*>>|^[-=]> ", "", text).strip()
+    return re.sub(r"\*\*(?<![\d)]\*\*(?=\d))|`|<<[^<>]*>>|^[-=]> |[☀-➿🌀-🫿]", "", text).strip()
 
 
 def _offers_two(text: str) -> bool:

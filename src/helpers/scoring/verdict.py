@@ -1,8 +1,8 @@
 """One reply's verdict."""
 
 import re
-from collections.abc import Callable
 from functools import lru_cache
+from operator import call
 from typing import Literal, NamedTuple, get_args
 
 from helpers.records import LETTERS, Item, Reply
@@ -14,7 +14,7 @@ from helpers.scoring.extraction import extract
 from helpers.scoring.matching import alternatives, lenient_match, naive_match, same_phrase
 from helpers.scoring.maths.algebra import ONE_REPLY
 from helpers.scoring.phrase import PhraseReader
-from helpers.scoring.reading import Found, Reader
+from helpers.scoring.reading import Found
 from helpers.scoring.rules import EXPLICIT
 from helpers.scoring.several_choices import SeveralChoicesReader
 from helpers.scoring.thinking import visible_part
@@ -25,14 +25,13 @@ Status = Literal["correct", "wrong", "unparsed", "truncated", "refused", "error"
 STATUSES: tuple[Status, ...] = get_args(Status)
 
 _SHORT = 200
-_LETTER = (
-    re.compile(r"\**(?:[A-Z]|\([A-Z]\))\**\.?"),
-    ChoiceReader(tuple(f"\0{x}" for x in LETTERS)),
-)
+_ANY_OPTION = ChoiceReader(tuple(f"\0{letter}" for letter in LETTERS))
+_LETTER = re.compile(r"\**(?:[A-Z]|\([A-Z]\))\**\.?"), _ANY_OPTION
 _NUMBER = re.compile(r"\**-?[0-9]+\**\.?"), ValueReader()
 _SENTENCES = ("conclusion", "opening_sentence", "closing_sentence")
 _CUT = {"length", "max_tokens", "max_output_tokens", "model_length"}
 _REFUSED = {"refusal", "content_filter", "safety"}
+_reader = lru_cache(maxsize=1 << 14)(call)  # one for all the replies to an item
 _extract_once = lru_cache(maxsize=1 << 14)(extract)
 
 
@@ -61,8 +60,7 @@ def score_reply(item: Item, reply: Reply) -> Verdict:
     text, still_thinking = visible_part(reply.response)
     if finish in _CUT or still_thinking:
         return Verdict("truncated")
-    is_refused = finish in _REFUSED or declines(text)
-    return Verdict("refused" if is_refused else "unparsed")
+    return Verdict("refused" if finish in _REFUSED or declines(text) else "unparsed")
 
 
 def find_answer(item: Item, reply: Reply) -> Found | None:
@@ -105,11 +103,10 @@ def compare(item: Item, reply: Reply, found: Found) -> Verdict:
     else:
         forms = [*alternatives(key), *item.extras.get("other_keys", ())]
         # In "It is a zebra" the article may be the sentence's own.
-        given = {
-            answer,
-            re.sub("^(?:an?|the) ", "", answer) if found.rule in _SENTENCES else answer,
-        }
-        right = any(same_phrase(said, form) for said in given for form in forms)
+        given = {answer, re.sub("^(?:an?|the) ", "", answer) if found.rule in _SENTENCES else ""}
+        given |= keys.implied(answer, item.question)
+        wanted = {*forms, *keys.implied(key, item.question)} if key.count(" ") == 1 else forms
+        right = any(same_phrase(said, form) for said in given for form in wanted)
         right = right or keys.same_label(answer, key)
         lenient = right or any(lenient_match(answer, k) for k in accepted(item))
         # After a cue, a full stop ends the reply's own sentence and is no part of the answer.
@@ -138,15 +135,10 @@ def _lone_answer(response: str, finish_reason: str, is_choice: bool) -> Found | 
     """
     text = visible_part(response).text.rstrip()
     alone, reader = _LETTER if is_choice else _NUMBER
-    if not alone.match(text.rstrip("*).")[-1:]) or WORDS.next_question.search(text):
+    if not alone.match(text.rstrip("*).")[-1:]) or WORDS.next_question.search(f"\n{text}"):
         return None
     said = [candidate.text for candidate in candidates(text)] or [text]
     if len(said) != 1 or not alone.fullmatch(said[0].strip()) or not text.endswith(said[0]):
         return None
     found = extract(text, reader, was_cut=finish_reason.lower() in _CUT)
     return found if found and found.span[1] >= len(text) else None
-
-
-@lru_cache(maxsize=1 << 14)
-def _reader(kind: Callable[..., Reader], *arguments: object, **settings: bool) -> Reader:
-    return kind(*arguments, **settings)

@@ -36,8 +36,8 @@ _UNIT = re.compile(
     r"(?:[a-zA-Z\xc0-\u024f\u0400-\u1fff\u3040-\ud7ff ./'-]|\^ ?\{? ?-?[123] ?\}?)*)$"
 )
 _LETTER_UNIT = re.compile(
-    rf"(?:-?[\d.]+|\\frac\{{\d+\}}\{{\d+\}}|\d+/\d+|[\d.]* ?(?:\\pi"
-    rf"|\\sqrt\{{\d+\}}))(?P<unit> ?[{_LETTERS}](?: ?\^ ?\{{? ?[23] ?\}}?"
+    rf"(?:-?[\d.]+(?: ?(?:\\times|\*) ?10\^\{{?-?\d+\}}?)?|\\frac\{{\d+\}}\{{\d+\}}|\d+/\d+"
+    rf"|[\d.]* ?(?:\\pi|\\sqrt\{{\d+\}}))(?P<unit> ?[{_LETTERS}](?: ?\^ ?\{{? ?[23] ?\}}?"
     rf"| ?/ ?[a-z]+(?:\^\{{?2\}}?)?)?)"
 )
 # Words after a number that change it, and so are no label to be dropped.
