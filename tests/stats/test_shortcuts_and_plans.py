@@ -119,3 +119,8 @@ def test_only_scorers_that_dispute_a_verdict_and_passed_their_check_have_a_say()
     )
     assert marked["survives"].tolist() == [True, True, False]
     assert (scorer_caveat(marked[:2]), "lenient" in scorer_caveat(marked)) == ("", True)
+
+
+def test_a_stand_in_for_the_key_is_no_shortcut():
+    items = [Item(str(n), "any valid plan", "phrase") for n in range(20)]
+    assert shortcuts({"plans": Benchmark("plans", items)}).empty

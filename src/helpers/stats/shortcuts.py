@@ -47,7 +47,8 @@ def _rules(items: Sequence[Item]) -> Iterator[tuple[str, Sequence[Item], Floats,
         keys = pd.Series([item.answer.strip().casefold() for item in others])
         right, kinds = commonest_key(keys, several=False), keys.nunique()
         rule = "commonest open answer" if choices else "commonest key"
-        yield rule, others, right.to_numpy(float), 1 / kinds, kinds
+        if kinds > 1:  # one key for all is a stand-in, such as "any valid plan"
+            yield rule, others, right.to_numpy(float), 1 / kinds, kinds
     merits: dict[str, tuple[list[Item], Callable[[Item], list[int]]]] = {
         "longest option": (choices, lambda item: [len(option) for option in item.options]),
         "question overlap": (
