@@ -51,7 +51,8 @@ def earlier_models(workspace: Workspace) -> list[str]:
 def models_in_order(build: Handover) -> list[str]:
     """A model's place gives its colour, which must not shift while a source is missing."""
     earlier = build.load("data.json").get("earlier_models", [])
-    return list(dict.fromkeys([*earlier, *build.load("models.json")]))
+    ours = build.load("models.json") if (build.folder / "models.json").is_file() else []
+    return list(dict.fromkeys([*earlier, *ours]))
 
 
 def write_manifest(

@@ -12,7 +12,7 @@ from helpers.cli.pipeline.digests import Digests, files_under, signature
 from helpers.models.store import order_file, run_mark
 from helpers.workspace import BUNDLED, Workspace
 
-_NOT_OUTPUTS = {"notebooks", "stamps", "spent", "check", "paper.lock"}
+_NOT_OUTPUTS = {"notebooks", "stamps", "spent", "locks", "check", "paper.lock"}
 _FOR_READERS = (".png", ".pdf", ".tex")
 
 
@@ -90,7 +90,9 @@ class Stamp:
             self._save()
 
     def _is_output(self, path: Path) -> bool:
-        return not any(path.is_relative_to(self._workspace.build / name) for name in _NOT_OUTPUTS)
+        return path.is_file() and not any(
+            path.is_relative_to(self._workspace.build / name) for name in _NOT_OUTPUTS
+        )
 
     def _save(self) -> None:
         self._path.write_text(json.dumps(self._record), encoding="utf-8")
