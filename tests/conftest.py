@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -52,3 +53,11 @@ def _never_the_pinned_addresses(tmp_path_factory):
         patch.setenv("REASONBOOK_MIRROR", MIRROR or str(tmp_path_factory.mktemp("no-mirror")))
         patch.delenv("STRICT", raising=False)
         yield
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _no_plugin_outlives_its_module():
+    yield
+    if scorers := sys.modules.get("helpers.scoring.scorers"):
+        for name in set(scorers.SCORERS) - {"rules", "strict", "lenient", "published"}:
+            scorers.SCORERS.discard(name)

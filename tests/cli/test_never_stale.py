@@ -13,7 +13,6 @@ from helpers.book import open_book
 from helpers.cli.pipeline import build_paper
 from helpers.review.labels import Label, fingerprint, save_label
 from helpers.review.labels.item_labels import save_answer
-from helpers.scoring.scorers import SCORERS
 from helpers.workspace import BUNDLED, Workspace
 
 # The shipped notebooks, each up to the cell that hands its work on.
@@ -137,9 +136,8 @@ def answer(request):
     return f"{(digest := zlib.crc32(request.content))}. Answer: {'AB'[digest % 2]}"
 
 
-def test_every_rebuild_equals_a_clean_build(tmp_path, monkeypatch, capsys, request):
+def test_every_rebuild_equals_a_clean_build(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("HOME", str(tmp_path))
-    request.addfinalizer(lambda: SCORERS.discard("mine"))
     dice = random.Random(0)
     with FakeEndpoint(answer) as server:
         project = Project(tmp_path, server.url, dice)
