@@ -41,9 +41,12 @@ def _values_of(column: pa.Array) -> Iterable[Any]:
     return list(column.to_pylist() if column.null_count else column.to_numpy(False).tolist())
 
 
+_asked_for: set[tuple[str, int, int]] = set()
+
+
 @lru_cache(maxsize=1)
-def _scores(path: str, *version: int) -> pd.DataFrame:
-    """A notebook asks for them again and again."""
+def _kept_scores(path: str, *version: int) -> pd.DataFrame:
+    """For a notebook that asks again. One that asks once should not have to hold them."""
     return pd.read_parquet(path)
 
 
@@ -90,7 +93,9 @@ class Handover:
         with self._read(name) as file:
             if name == "scores.parquet" and not columns:
                 stat = os.fstat(file.fileno())
-                return _scores(file.name, stat.st_ctime_ns, stat.st_size).copy(deep=False)
+                if (version := (file.name, stat.st_ctime_ns, stat.st_size)) in _asked_for:
+                    return _kept_scores(*version).copy(deep=False)
+                _asked_for.add(version)
             if name.endswith(".parquet"):
                 return pd.read_parquet(file, columns=columns and list(columns))
             return json.load(file) if name.endswith(".json") else pickle.load(file)

@@ -22,6 +22,7 @@ from helpers.workspace import Workspace, find_notebooks
 
 SIDE_BY_SIDE = min(4, os.cpu_count() or 1)
 WAITS_FOR = {"14": "12"}  # the published tables are set beside our retrieval
+STARTS_AS = {"05": "11"}  # 04 and 05 need the most memory, so they are kept apart
 
 
 def make_paper(
@@ -96,7 +97,7 @@ class _Build:
                 left_out.append(notebook.stem)
 
         pool, futures = ThreadPoolExecutor(SIDE_BY_SIDE), []
-        for notebook in self.middle:
+        for notebook in sorted(self.middle, key=lambda n: STARTS_AS.get(n.name[:2], n.name)):
             futures.append(pool.submit(in_turn, notebook))
             started[notebook.name[:2]] = futures[-1]
         try:
