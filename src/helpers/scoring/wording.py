@@ -8,6 +8,10 @@ from helpers.scoring.maths.number_words import IN_WORDS
 from helpers.scoring.maths.units import MEASURE, SCALE
 
 
+def pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE)
+
+
 class _Wording:
     def __init__(self) -> None:
         file = RawConfigParser(delimiters="=")
