@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from scipy.stats import fisher_exact
 from simulated_studies import DESIGNS, Simulation
 
+from helpers import stats
 from helpers.authoring.generators import logic, maths
 from helpers.stats import (
     accuracy,
@@ -184,3 +185,22 @@ def test_groups_that_do_not_differ_are_seldom_said_to(sizes, known):
         sizes, chance + known * (1 - chance), (400, len(sizes))
     )
     assert np.mean([same_skill_p(row / sizes, sizes, chance) < 0.05 for row in right]) <= 0.065
+
+
+def test_categorical_columns_give_the_tables_that_text_gives():
+    rng = np.random.default_rng(0)
+    levels = {"benchmark": "ba", "model": "zmk", "condition": ["cot", "base"], "id": range(40)}
+    scores = pd.MultiIndex.from_product(map(list, levels.values()), names=levels).to_frame(False)
+    scores = scores.sample(frac=0.9, random_state=0).assign(chance=0.25, answer="A")
+    scores["cluster"] = (scores["id"] // 4).astype("str").where(scores["id"] < 30, "")
+    scores["id"], scores["correct"] = scores["id"].astype("str"), rng.integers(2, size=len(scores))
+    scores["status"] = rng.choice(["wrong", "error"], len(scores), p=[0.95, 0.05])
+    coded = scores.astype(dict.fromkeys(scores.select_dtypes("str"), "category"))
+    for table in (
+        lambda frame: stats.accuracy(frame, ["benchmark", "model"]),
+        lambda frame: stats.against_baseline(frame, {"cot": "base"}),
+        stats.all_pairs,
+        stats.run_standings,
+        stats.ranks,
+    ):
+        pd.testing.assert_frame_equal(table(coded), table(scores))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from helpers.stats.clusters import Codes, codes_of, effective_sizes, first_rows, units_of
+from helpers.stats.clusters import codes_of, effective_sizes, first_rows, tally, units_of
 from helpers.stats.intervals import Interval, bootstrap_mean, can_resample, wilson
 
 MEASURES = ["n", "correct", "accuracy", "low", "high", "items", "left_out", "chance"]
@@ -35,13 +35,12 @@ def accuracy(
     right, group = right[known], (present.cumsum() - 1)[every_group[known]]
     item, cluster = (codes[known] for codes in units_of(scores))
 
-    cells = unit, owner = _within(group, item)
+    cells = hits, tries, owner = tally(group, item, right)
     items = np.bincount(owner)
     if not np.array_equal(item, cluster):
-        unit, owner = _within(group, cluster)
+        hits, tries, owner = tally(group, cluster, right)
         if len(owner) == len(items) and np.ptp(cluster):  # the groups are the clusters themselves
-            unit, owner = cells
-    hits, tries = np.bincount(unit, right).astype(float), np.bincount(unit).astype(float)
+            hits, tries, owner = cells
     n, correct = np.bincount(group), np.bincount(owner, hits)
     share, size = correct / n, effective_sizes(hits, tries, owner)
     low, high = wilson(share * size, size)
@@ -55,17 +54,23 @@ def accuracy(
     return keys[present].reset_index(drop=True).assign(**dict(zip(measures, columns, strict=False)))
 
 
-def _within(group: Codes, unit: Codes) -> tuple[Codes, Codes]:
-    """A number for each row's unit within its group, and the group of each such number."""
-    units = unit.max() + 1
-    codes, pairs = pd.factorize(group * units + unit)
-    return codes, pairs // units
-
-
 def plain(frame: pd.DataFrame) -> pd.DataFrame:
     """With no categorical column: they make large frames quick and small tables awkward."""
-    kinds = frame.select_dtypes("category").dtypes
-    return frame.astype({name: kind.categories.dtype for name, kind in kinds.items()})
+    frame = frame.copy(deep=False)
+    for name, values in frame.select_dtypes("category").items():
+        codes = values.cat.codes.to_numpy(np.intp)
+        frame[name] = values.cat.categories.array.take(codes, allow_fill=True)
+    return frame
+
+
+def joined(frame: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
+    """`frame.merge(table)` for a long frame: each key is looked up once, and categories stay."""
+    keys = list(frame.columns.intersection(table.columns))
+    code = codes_of(frame, keys)
+    distinct = plain(frame[keys].iloc[first_rows(code)]).reset_index(drop=True)
+    found = distinct.reset_index(names="_key").merge(plain(table)).drop(columns=keys)
+    found = found.astype(dict.fromkeys(found.select_dtypes("str"), "category"))
+    return frame.assign(_key=code).merge(found).drop(columns="_key")
 
 
 def verdicts_of(scores: pd.DataFrame, verdict: str) -> pd.Series:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from helpers.stats.accuracy import plain, verdicts_of
+from helpers.stats.accuracy import verdicts_of
 from helpers.stats.clusters import codes_of, first_rows
 from helpers.stats.intervals import pooled
 from helpers.stats.standing import RUN, main_runs, with_standing
@@ -26,7 +26,7 @@ def cells_of(scores: pd.DataFrame, verdict: str = "correct") -> pd.DataFrame:
     known = ~np.isnan(right)
     kept = scores.filter([*RUN, "id", "chance", "cluster", "answer"])[known]
     cell = codes_of(kept, [*RUN, "id"])
-    cells = plain(kept.iloc[first_rows(cell)]).reset_index(drop=True)
+    cells = kept.iloc[first_rows(cell)].reset_index(drop=True)
     cells.insert(4, "right", np.bincount(cell, right[known]).astype(float))
     cells.insert(5, "trials", np.bincount(cell))
     cells.insert(7, "rate", cells["right"] / cells["trials"])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
 from scipy.special import ndtri, stdtrit
 
 Z = float(ndtri(0.975))
@@ -15,8 +16,18 @@ Codes = NDArray[np.int64]
 
 def codes_of(frame: pd.DataFrame, columns: Sequence[str]) -> Codes:
     """A number for each combination of values, from 0 in order of appearance."""
-    groups = frame.groupby(list(columns), sort=False, observed=True, dropna=False)
-    return np.asarray(groups.ngroup(), dtype=np.int64)
+    codes, size = np.zeros(len(frame), np.int64), 1
+    for _, values in frame[list(columns)].items():
+        if isinstance(values.dtype, pd.CategoricalDtype):
+            own, kinds = values.cat.codes.to_numpy(), values.cat.categories
+        else:
+            own, kinds = pd.factorize(values)
+        if size > 2**31:  # or the next product might overflow
+            codes, size = pd.factorize(codes)[0], len(frame)
+        codes *= len(kinds) + 1  # a missing value is -1
+        codes += own
+        size *= len(kinds) + 1
+    return np.asarray(pd.factorize(codes, size_hint=min(size, len(frame)))[0])
 
 
 def first_rows(codes: Codes) -> Codes:
@@ -28,14 +39,23 @@ def units_of(scores: pd.DataFrame) -> tuple[Codes, Codes]:
     """Each row's item and cluster, as numbers. An item that names no cluster is its own."""
     within = ["benchmark"] * ("benchmark" in scores)
     item = codes_of(scores, [*within, "id"]) if "id" in scores else np.arange(len(scores))
-    if "cluster" not in scores or scores["cluster"].equals(scores.get("id")):
+    if "cluster" not in scores:
         return item, item
-    shared = len(scores) + codes_of(scores, [*within, "cluster"])
-    return item, pd.factorize(np.where(_is_blank(scores["cluster"]), item, shared))[0]
+    shared = codes_of(scores, [*within, "cluster"])
+    if (alone := _is_blank(scores["cluster"])).any():
+        shared = pd.factorize(np.where(alone, ~item, shared))[0]
+    return item, shared
 
 
 def _is_blank(labels: pd.Series) -> NDArray[np.bool_]:
-    return np.asarray(labels.isna() | labels.isin([""]))
+    return np.asarray(labels.isna() | (labels == ""), dtype=bool)
+
+
+def tally(group: Codes, unit: Codes, values: ArrayLike = 0) -> tuple[Floats, Floats, Codes]:
+    """For each unit in each group: the sum of its rows' `values`, their count, and the group."""
+    shape = group.max(initial=0) + 1, unit.max(initial=0) + 1
+    sums = csr_array((values + np.full(len(group), 1j), (group, unit)), shape)  # adds up repeats
+    return sums.data.real, sums.data.imag, np.repeat(np.arange(shape[0]), np.diff(sums.indptr))
 
 
 def by_cluster(clusters: ArrayLike | None, *values: ArrayLike) -> list[Floats]:
@@ -59,7 +79,9 @@ def effective_sizes(
     estimated from few clusters. Unequal clusters count as Kish's number of equal ones, and that is
     also the least that they can be worth. `variance` is one observation's, if they are not 0 or 1.
     """
-    n = np.bincount(group, sizes)
+    n = np.bincount(group, sizes).astype(float)
+    if (sizes == 1).all():
+        return n
     mean, weights = np.bincount(group, totals) / n, sizes / n[group]
     squares = np.bincount(group, weights**2)
     one = mean * (1 - mean) if variance is None else variance

@@ -7,7 +7,7 @@ from scipy.optimize import minimize_scalar
 from scipy.special import betainc, ndtri, xlogy
 from scipy.stats import chi2, fisher_exact
 
-from helpers.stats.accuracy import accuracy
+from helpers.stats.accuracy import accuracy, plain
 from helpers.stats.clusters import Floats, first_rows, units_of
 from helpers.stats.intervals import Interval
 from helpers.stats.paired import holm
@@ -25,7 +25,7 @@ def accuracy_by_group(
     item, cluster = units_of(scores)
     replies = replies.assign(id=item, **scores.filter(["correct", "chance"]))
     firsts = first_rows(item)
-    known = scores[["benchmark", "id"]].iloc[firsts]
+    known = plain(scores[["benchmark", "id"]].iloc[firsts])
     members = known.assign(item=item[firsts], cluster=cluster[firsts]).merge(groups)
     # Where the groups are the clusters themselves, their items are counted, as in `accuracy`.
     within = members.groupby(["benchmark", "grouping", "group"])["cluster"].transform("nunique")

@@ -4,6 +4,7 @@ import gc
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -44,12 +45,12 @@ def paired_difference(
         delta=float(changes.mean()),
         low=max(-1.0, float(centre - Z * error)),
         high=min(1.0, float(centre + Z * error)),
-        p=_sign_flip_p(totals[np.abs(totals) > 1e-9]),
+        p=_sign_flip_p(totals.compress(np.abs(totals) > 1e-9)),
         detectable=min(1.0, float((Z + ndtri(POWER)) * error)),
         accuracy=float(ours.mean()),
         baseline_accuracy=float(theirs.mean()),
-        gained=int(np.sum(changes > 1e-12)),
-        lost=int(np.sum(changes < -1e-12)),
+        gained=int(np.count_nonzero(changes > 1e-12)),
+        lost=int(np.count_nonzero(changes < -1e-12)),
     )
 
 
@@ -90,9 +91,9 @@ def holm(p_values: ArrayLike) -> Floats:
 
     p = np.array(p_values, dtype=float)
     if (made := ~np.isnan(p)).sum() > 1:
-        gc.freeze()  # statsmodels collects garbage here, which is slow with many items in memory
-        p[made] = multipletests(p[made], method="holm")[1]
-        gc.unfreeze()
+        # It collects garbage on every call, which takes a thousand times as long as the correction.
+        with patch.object(gc, "collect"):
+            p[made] = multipletests(p[made], method="holm")[1]
     return p
 
 
@@ -105,7 +106,8 @@ def against_baseline(
 ) -> pd.DataFrame:
     """Each condition against its baseline, wherever both were run: rows of ablations.csv."""
     pairs = list(baselines.items() if isinstance(baselines, Mapping) else baselines)
-    wanted = scores[scores["condition"].isin({name for pair in pairs for name in pair})]
+    wanted = scores.filter({*by, "benchmark", "condition", "id", "cluster", "status", verdict})
+    wanted = wanted[wanted["condition"].isin({name for pair in pairs for name in pair})]
     return _compare(wanted, list(by), ("condition", "baseline"), pairs, verdict)
 
 
@@ -132,17 +134,17 @@ def _compare(
     rows: list[tuple[Any, ...]] = []
     for key, at in sorted(groups.items(), key=lambda group: group[1][0]):
         place = pd.factorize(item[at])[0]
-        clusters, columns = cluster[at[first_rows(place)]], {}
+        clusters, known = cluster[at[first_rows(place)]], ~np.isnan(right[at])
         is_clustered = len(pd.unique(clusters)) < len(clusters)
-        for code in pd.unique(side[at]):
-            own = (side[at] == code) & ~np.isnan(right[at])
-            tries = np.bincount(place[own], minlength=len(clusters))
-            hits = np.bincount(place[own], right[at[own]], minlength=len(clusters))
-            columns[names[code]] = hits / np.where(tries, tries, np.nan)
+        row, present = pd.factorize(side[at])
+        cell, size = (row * len(clusters) + place)[known], len(present) * len(clusters)
+        hits, tries = (np.bincount(cell, of, size) for of in (right[at][known], None))
+        means = (hits / np.where(tries, tries, np.nan)).reshape(len(present), -1)
+        columns = dict(zip(names[present], means, strict=True))
         for first, second in combinations(columns, 2) if pairs is None else pairs:
             if first in columns and second in columns:
-                both = ~np.isnan(columns[first] + columns[second])
-                if both.any():
+                both = np.flatnonzero(~np.isnan(columns[first] + columns[second]))
+                if len(both):
                     ends = columns[first][both], columns[second][both]
                     found = paired_difference(*ends, clusters[both] if is_clustered else None)
                     rows.append((*(key if len(by) > 1 else [key]), first, second, *found))

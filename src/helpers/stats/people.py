@@ -41,7 +41,7 @@ def reliability(rates: pd.DataFrame, answers: pd.DataFrame) -> dict[str, float]:
     correlate with their rates. `one_person` is one person's correlation with all the others.
     """
     known = rates[rates["human_n"] >= 2].set_index("id")
-    named = answers[(answers["person"] != "") & answers["id"].isin(known.index)]
+    named = answers[(answers["person"] != "") & (known.index.get_indexer(answers["id"]) >= 0)]
     covered = named.groupby("id")["count"].sum().reindex(known.index) >= known["human_n"]
 
     def agreement(half: bool) -> float:
@@ -91,7 +91,7 @@ def respondents(rates: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
         answers = answers.assign(person=CROWD)
     cells = _tally(answers, ["id", "person"]).reset_index()
     answered = rates["id"].map(cells.groupby("id")["trials"].sum()).astype(float)
-    has_crowd = rates["id"].isin(cells.loc[cells["person"] == CROWD, "id"])
+    has_crowd = pd.Index(cells["id"][cells["person"] == CROWD]).get_indexer(rates["id"]) >= 0
     stated = rates[~(answered >= rates["human_n"]) & ~has_crowd]
     crowd = pd.DataFrame(
         {

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import ndtri
 
 from helpers.errors import UserError
-from helpers.stats.accuracy import accuracy, verdicts_of
+from helpers.stats.accuracy import accuracy, joined, verdicts_of
 from helpers.stats.clusters import design_effect, units_of
 from helpers.stats.paired import POWER
 
@@ -46,7 +46,7 @@ def plan(
     best = accuracy(scores, runs).sort_values("accuracy", ascending=False, kind="stable")
     best = best[best["items"] >= best.groupby("benchmark")["items"].transform("max") / 2]
     best = best.groupby("benchmark").head(2)[runs]
-    pilot = scores.filter([*runs, "id", "cluster", "status", "correct"]).merge(best)
+    pilot = joined(scores.filter([*runs, "id", "cluster", "status", "correct"]), best)
     (item, cluster), verdicts = units_of(pilot), verdicts_of(pilot, "correct")
     tries = verdicts.groupby([pilot["benchmark"], cluster, item, pilot[between]], sort=False)
     every_cell = tries.agg(["mean", "var", "count"]).query("count > 0")

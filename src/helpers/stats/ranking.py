@@ -6,6 +6,7 @@ from helpers.stats.accuracy import accuracy
 from helpers.stats.paired import all_pairs, holm
 from helpers.stats.standing import RUN, main_runs
 
+_READ = [*RUN, "id", "cluster", "status", "correct"]
 _COLUMNS = [*RUN[:2], "rank", "rank_low", "rank_high", "condition", "n", "accuracy", "low", "high"]
 
 
@@ -25,7 +26,7 @@ def ranks(
     `pairs` is `ranked_pairs` of the same runs, if that is at hand.
     """
     absent = {column: "" for column in RUN if column not in scores}
-    main = main_runs(scores.assign(**absent), baseline)
+    main = main_runs(scores.filter(_READ).assign(**absent), baseline)
     table = accuracy(main, RUN)
     table = table[table["items"] >= coverage * table.groupby("benchmark")["items"].transform("max")]
     pairs = ranked_pairs(main) if pairs is None else pairs

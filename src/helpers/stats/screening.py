@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr
 from scipy.stats import hypergeom
 
+from helpers.stats.accuracy import plain
 from helpers.stats.clusters import Z, codes_of, design_effect, first_rows
 from helpers.stats.irt import fit_irt
 
@@ -114,6 +115,7 @@ def suspect_keys(scores: pd.DataFrame, models: Sequence[str]) -> pd.DataFrame:
     voters = np.bincount(item[first_rows(cell)])[item]
     theirs = theirs.assign(vote=1 / (np.bincount(cell)[cell] * voters))
     wrong = theirs[(theirs["status"] == "wrong") & (voters > 1)]
+    wrong = plain(wrong[wrong.groupby("id")["vote"].transform("sum") >= AGREEMENT - 1e-9])
     written = wrong["extracted"].str.casefold().str.replace(r"\s+", " ", regex=True).str.strip()
     wrong = wrong.assign(agreed=wrong["chosen"].where(wrong["chosen"] != "", written))
     votes = wrong[wrong["agreed"] != ""].groupby(["id", "agreed"])["vote"].sum()

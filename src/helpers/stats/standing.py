@@ -1,10 +1,12 @@
 """Which run stands for a model, and whether it can bear a conclusion."""
 
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 
 from helpers.stats.accuracy import accuracy, plain
-from helpers.stats.clusters import codes_of, first_rows
+from helpers.stats.clusters import codes_of, first_rows, tally
 from helpers.stats.intervals import wilson
 
 RUN = ["benchmark", "model", "condition"]
@@ -20,8 +22,8 @@ def main_runs(scores: pd.DataFrame, baseline: str = "base") -> pd.DataFrame:
     run = codes_of(scores, RUN)
     runs = plain(scores[RUN].iloc[first_rows(run)]).reset_index(drop=True)
     answered = (scores["status"] != "error").to_numpy() if "status" in scores else slice(None)
-    cells = pd.unique((codes_of(scores, ["id"]) * len(runs) + run)[answered])
-    runs["items"] = np.bincount(cells % max(1, len(runs)), minlength=len(runs))
+    *_, owner = tally(run[answered], codes_of(scores, ["id"])[answered])
+    runs["items"] = np.bincount(owner, minlength=len(runs))
     runs = runs[runs["items"] > 0]
     merits = pd.DataFrame(
         {
@@ -33,7 +35,7 @@ def main_runs(scores: pd.DataFrame, baseline: str = "base") -> pd.DataFrame:
     )
     order = merits.sort_values(list(merits), ascending=False).index
     chosen = runs.loc[order].drop_duplicates(RUN[:2]).index
-    return scores[np.isin(run, chosen)]
+    return scores[np.isin(run, chosen, kind="table")]
 
 
 def run_standings(scores: pd.DataFrame, coverage: float = 0.5) -> pd.DataFrame:
@@ -55,7 +57,7 @@ def with_standing(table: pd.DataFrame, keys: pd.DataFrame, coverage: float) -> p
     covered = table["items"] >= coverage * table["items"].max()
     guessing = table["chance"].clip(lower=LUCK)
     if len(table) and {"answer", "chance"} <= set(keys) and (keys["chance"] > 0).all():
-        keys = keys.drop_duplicates("id")
+        keys = keys.iloc[first_rows(codes_of(keys, ["id"]))]
         share = commonest_key(keys["answer"]).mean()
         is_skewed = wilson(share * len(keys), len(keys))[0] > keys["chance"].mean()
         if is_skewed and (table["accuracy"][covered] > share + 1e-9).any():
@@ -66,8 +68,10 @@ def with_standing(table: pd.DataFrame, keys: pd.DataFrame, coverage: float) -> p
 
 def commonest_key(keys: pd.Series, several: bool = True) -> pd.Series:
     """Whether each key takes the answer that most do. With `several`, "A/C" takes A and C."""
-    counts = keys.astype("str").value_counts()
-    takes = {key: key.split("/") if several else [key] for key in counts.index}
-    votes = pd.DataFrame({"answer": pd.Series(takes, dtype=object), "n": counts}).explode("answer")
-    best = votes.groupby("answer")["n"].sum().idxmax() if len(votes) else None
+    counts = keys.value_counts().loc[lambda count: count > 0]
+    takes = {key: str(key).split("/") if several else [key] for key in counts.index}
+    votes: Counter[str] = Counter()
+    for answers, count in zip(takes.values(), counts, strict=True):
+        votes.update(dict.fromkeys(answers, count))
+    best = max(sorted(votes), key=votes.__getitem__, default=None)
     return keys.isin([key for key, answers in takes.items() if best in answers])

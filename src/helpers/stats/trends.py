@@ -7,10 +7,18 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import ndtr
-from scipy.stats import binomtest, fisher_exact, rankdata, zscore
+from scipy.stats import binomtest, fisher_exact
 
 from helpers.errors import UserError
-from helpers.stats.clusters import Z, by_cluster, design_effect, effective_size, units_of
+from helpers.stats.clusters import (
+    Floats,
+    Z,
+    by_cluster,
+    design_effect,
+    effective_size,
+    first_rows,
+    units_of,
+)
 from helpers.stats.paired import adjusted_mean
 
 FEWEST_TO_RANK = 4
@@ -40,7 +48,7 @@ def rank_correlation(
 
     All are NaN with too few items, or if either side never varies.
     """
-    ranks = np.array([rankdata(np.round(np.asarray(v, dtype=float), 12)) for v in (first, second)])
+    ranks = np.array([_ranks(first), _ranks(second)])
     n = ranks.shape[1]
     rho = low = high = p = np.nan
     if n >= FEWEST_TO_RANK and np.ptp(ranks, axis=1).all():
@@ -48,13 +56,21 @@ def rank_correlation(
         # A perfect order on few items is not certainty: keep it half a swap short of 1.
         nearest = 1 - 6 / (n**3 - n)
         centre = np.arctanh(np.clip(rho, -nearest, nearest))
-        x, y = zscore(ranks, axis=1)
+        x, y = (ranks - (n + 1) / 2) / ranks.std(axis=1, keepdims=True)
         size = max(FEWEST_TO_RANK, n / design_effect(x * y - rho * (x**2 + y**2) / 2, clusters))
         reach = Z * np.sqrt((1 + rho**2 / 2) / (size - 3))
         low, high = min(rho, np.tanh(centre - reach)), max(rho, np.tanh(centre + reach))
         p = 2 * ndtr(-abs(rho) * np.sqrt(size - 1))
     names = ["spearman", "spearman_low", "spearman_high", "spearman_p"]
     return dict(zip(names, map(float, (rho, low, high, p)), strict=True))
+
+
+def _ranks(values: ArrayLike) -> Floats:
+    """Ties share their mean rank. Rates take few values, so they are counted and not sorted."""
+    rounded = np.round(np.asarray(values, dtype=float), 12)
+    place = pd.factorize(rounded, sort=True, use_na_sentinel=False)[0]
+    ties = np.bincount(place)
+    return np.where(np.isnan(rounded), np.nan, (ties.cumsum() - (ties - 1) / 2)[place])
 
 
 def difficulty_bin(human_accuracy: pd.Series, bins: int | Sequence[float] = 5) -> pd.Categorical:
@@ -93,14 +109,14 @@ def turning_point(cells: pd.DataFrame) -> dict[str, str | float]:
     """
     human, rate = (cells[name].to_numpy(float) for name in ("human_accuracy", "rate"))
     (item, cluster), model = units_of(cells), pd.factorize(cells["model"])[0]
-    by_item = human[np.unique(item, return_index=True)[1]]
+    by_item = human[first_rows(item)]
     tried = []
     for knot in np.unique(np.quantile(by_item, TURNING_POINTS, method="lower")):
         sides = [by_item[by_item <= knot], by_item[by_item > knot]]
         if all(len(side) >= FEWEST_A_SIDE and np.ptp(side) > 0 for side in sides):
             below, above = (
                 _slope_score(human[rows], rate[rows], cluster[rows], model[rows])
-                for rows in (human <= knot, human > knot)
+                for rows in map(np.flatnonzero, (human <= knot, human > knot))
             )
             turn = "none" if below * above >= 0 else "dip" if below < 0 else "peak"
             p = 1.0 if turn == "none" else 2 * float(ndtr(-min(abs(below), abs(above))))
