@@ -15,9 +15,9 @@ from matplotlib import rc_context
 
 from helpers.report.names import Names
 from helpers.report.style import LABELS, make_room, pdf_fonts
-from helpers.report.table_description import Table, html_table
+from helpers.report.table_description import Heading, Table, html_table
 from helpers.report.table_fitting import as_html, fit
-from helpers.report.tables import for_readers, to_latex, write_csv
+from helpers.report.tables import for_readers, gathered, to_latex, write_csv
 from helpers.report.venues import page_of
 from helpers.study.exhibit_spec import check_name
 from helpers.workspace import Workspace
@@ -38,11 +38,15 @@ def file_name(*words: object) -> str:
 def _draw(figure: "Figure", stem: Path, caption: str, dpi: int = 170) -> None:
     import matplotlib.pyplot as plt
 
+    figure.set_dpi(dpi)
     with rc_context({"figure.constrained_layout.use": False}), pdf_fonts(figure):
+        if layout := figure.get_layout_engine():  # once, where each `savefig` would draw twice
+            layout.execute(figure)
+            figure.set_layout_engine(None)
         figure.savefig(f"{stem}.png", dpi=dpi, metadata={"Software": None})
-        figure.set_layout_engine(None)  # laid out once is enough
-        undated = dict.fromkeys(["CreationDate", "Producer", "Creator"])
-        figure.savefig(f"{stem}.pdf", metadata=undated)
+        figure.savefig(
+            f"{stem}.pdf", metadata=dict.fromkeys(["CreationDate", "Producer", "Creator"])
+        )
     plt.close(figure)
     display(Image(f"{stem}.png", width=int(figure.get_figwidth() * 120)))
     _show("", caption)
@@ -124,14 +128,12 @@ class Chapter:
         readable = self._readable(frame, shown, percent)
         write_csv(frame, Path(f"{stem}.csv"))
         Path(f"{stem}.tex").write_text(to_latex(readable, caption), encoding="utf-8", newline="\n")
-        preview = html_table(Table.of(readable.head(ROWS_IN_NOTEBOOK)).grid(), [])
-        more = f" The first {ROWS_IN_NOTEBOOK} of {len(readable)} rows." * (
-            len(readable) > ROWS_IN_NOTEBOOK
-        )
-        _show(preview, caption + more)
+        rows = readable.head(ROWS_IN_REPORT).to_numpy().tolist()
+        preview = html_table(Table.of(readable.columns, rows[:ROWS_IN_NOTEBOOK]).grid(), [])
+        more = f" The first {ROWS_IN_NOTEBOOK} of {len(readable)} rows."
+        _show(preview, caption + more * (len(readable) > ROWS_IN_NOTEBOOK))
         if benchmarks is None and "benchmark" in frame:
             benchmarks = frame["benchmark"].unique()
-        rows = readable.head(ROWS_IN_REPORT).to_numpy().tolist()
         content = {"columns": list(readable.columns), "rows": rows, "length": len(readable)}
         self._output("table", name, caption, benchmarks, **content)
 
@@ -168,8 +170,12 @@ class Chapter:
         entry: dict[str, Any] = {"suffixes": [".csv"], "html": "", "cells": [], "figures": []}
         if shown is not None or not figures:
             if not isinstance(shown, Table):
-                heading = groups and groups.replace("_", " ")
-                shown = Table.of(self._readable(frame, shown, percent), heading)
+                text = self._readable(frame, shown, percent)
+                if groups:
+                    text = gathered(text, heading := groups.replace("_", " "))
+                    sections = text.pop(heading)
+                    text.isetitem(0, pd.Series(map(Heading, text.iloc[:, 0], sections), text.index))
+                shown = Table.of(text.columns, text.to_numpy())
             layout = fit(shown, page, width)
             about = f"Answers {answers}. " * bool(answers) + caption
             Path(f"{stem}.tex").write_text(layout.latex(about), encoding="utf-8", newline="\n")

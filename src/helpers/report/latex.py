@@ -4,10 +4,12 @@ import re
 import unicodedata
 import zlib
 from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
 from itertools import groupby
 
 import pandas as pd
 
+from helpers.report.number_forms import MISSING
 from helpers.report.table_description import BREAK, Cell, Grid, Line, Table
 
 MOST_ROWS, MOST_CHARACTERS = 400, 240  # past these TeX runs out of room, and so do readers
@@ -57,6 +59,7 @@ _KEYS = r"""% \rb{benchmark/model/accuracy} prints one of the numbers below.
   \PackageError{reasonbook}{No number has the key \detokenize{#1}}{numbers.tex lists them.}\fi}"""
 
 
+@lru_cache(65536)
 def latex_text(text: str) -> str:
     line = " ".join(unicodedata.normalize("NFC", text).split())
     line = "".join(char for char in line if unicodedata.category(char) not in ("Cc", "Cs"))
@@ -70,6 +73,7 @@ def latex_text(text: str) -> str:
     return re.sub(r"-(?=-)", "-{}", "".join(pieces))
 
 
+@cache
 def spelt(char: str) -> str:
     """In commands that every LaTeX has, or empty."""
     if char in _SPELLINGS or char.isascii():
@@ -88,10 +92,14 @@ def latex_file(comment: str, lines: list[str]) -> str:
 
 def to_latex(readable: pd.DataFrame, caption: str) -> str:
     """A bare tabular, to be placed with \\input inside the paper's own table environment."""
-    shown = readable.head(MOST_ROWS).map(
-        lambda v: v if len(str(v)) <= MOST_CHARACTERS else f"{str(v)[:MOST_CHARACTERS]}…"
-    )
-    grid = Table.of(shown).grid()
+    shown = [
+        [
+            text if len(text) <= MOST_CHARACTERS else f"{text[:MOST_CHARACTERS]}…"
+            for text in map(str, row)
+        ]
+        for row in readable.head(MOST_ROWS).to_numpy(object, na_value=MISSING).tolist()
+    ]
+    grid = Table.of(readable.columns, shown).grid()
     if more := len(readable) - len(shown):
         rest = Cell(f"{more:,} more rows in the CSV file", span=len(grid.aligns))
         grid.lines.append(Line("body", [rest]))
@@ -144,7 +152,7 @@ def _cell(cell: Cell, align: str, anchor: str, stacked: bool) -> str:
         return rf"\parbox[{anchor}]{{{cell.wrap:g}pt}}{{\{ragged}\strut {text}\strut}}"
     if note:
         return rf"{text}\makebox[{cell.pad:g}pt][l]{{\rbnote\,{note}}}"
-    return text + rf"\hspace*{{{cell.pad:g}pt}}" * bool(cell.pad)
+    return rf"{text}\hspace*{{{cell.pad:g}pt}}" if cell.pad else text
 
 
 def macro_name(name: str) -> str:

@@ -1,6 +1,9 @@
 """Counts, lists and numbers as a person would write them."""
 
 from collections.abc import Iterable
+from functools import partial
+
+from helpers.report import number_forms as form
 
 _SMALL = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 
@@ -37,7 +40,6 @@ def listed(names: Iterable[str], most: int = 3) -> str:
 def span(values: Iterable[float], unit: str = "%") -> str:
     """From the least to the greatest. A share is in "%", "points" or "signed points"."""
     ordered = sorted(values)
-    form = "+z.1f" if unit.startswith("signed") else "z.1f"
-    ends = [format(100 * end, form) if unit else f"{end:z.2f}" for end in (ordered[0], ordered[-1])]
-    text = " to ".join(dict.fromkeys(ends)).replace("-", "−").replace("+0.0", "0.0")
-    return text + (" points" if "points" in unit else unit)
+    forms = {"": partial(form.number, pattern=".2f"), "signed points": form.points}
+    ends = map(forms.get(unit, form.percent), (ordered[0], ordered[-1]))
+    return " to ".join(dict.fromkeys(ends)) + (" points" if "points" in unit else unit)

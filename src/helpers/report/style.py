@@ -80,6 +80,7 @@ def apply_style() -> None:
             "font.size": 7.5,
             "axes.titlesize": 8,
             "axes.titlelocation": "left",
+            "axes.titley": 1.0,  # or each draw would measure every tick label to place it
             "axes.titleweight": "bold",
             "axes.spines.top": False,
             "axes.spines.right": False,
@@ -117,17 +118,18 @@ def pdf_fonts(figure: "Figure") -> Iterator[None]:
     """How fonts are embedded while `figure` is saved as PDF."""
     from fontTools import subset
 
-    usual = subset.Options
+    usual = subset.load_font
 
-    def without_layout(**options: Any) -> Any:
+    def without_layout(*arguments: Any, **options: Any) -> Any:
         # A PDF places its glyphs itself, and subsetting these tables takes half a second a font.
-        lean = usual(**options)
-        lean.drop_tables = [*lean.drop_tables, "GSUB", "GPOS", "GDEF", "MATH", "kern"]
-        return lean
+        font = usual(*arguments, **options)
+        for table in {"GSUB", "GPOS", "GDEF", "MATH", "kern"}.intersection(font.keys()):
+            del font[table]
+        return font
 
     # Matplotlib would label the CJK font as TrueType, which it is not: embed its outlines.
     text = "".join(label.get_text() for label in figure.findobj(Text))
     has_cjk = any("\u2e80" <= char <= "\uffef" for char in text)
     fonts = mpl.rc_context({"pdf.fonttype": 3 if has_cjk else 42})
-    with fonts, patch.object(subset, "Options", without_layout):
+    with fonts, patch.object(subset, "load_font", without_layout):
         yield

@@ -1,19 +1,18 @@
 """A table, described once. latex.py renders it for the paper, and `html_table` for a page."""
 
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from html import escape
 from itertools import groupby
 from typing import Any, Literal, NamedTuple, Self
 
-import pandas as pd
-
 BREAK = "\u200b"  # where a line may end within a word
 _FACES = {"": "{}", "bold": "<b>{}</b>", "top": "<u><b>{}</b></u>", "italic": "<i>{}</i>"}
-_NUMBER = r"[-−–+<\[\]\d.,% ]*"
+is_number = re.compile(r"[-−–+<\[\]0-9.,% ]*").fullmatch
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     text: str = ""
     note: str = ""  # in smaller type: an interval, a difference or a mark
     face: Literal["", "bold", "top", "italic"] = ""  # the top one is bold and underlined
@@ -56,17 +55,25 @@ class Table:
     turned_corner: str | None = None  # None if rows and columns may not change places
 
     @classmethod
-    def of(cls, text: pd.DataFrame, groups: str | None = None) -> Self:
-        """The first column names the rows, and the column `groups` gathers them."""
-        sections = text[groups].tolist() if groups else [""] * len(text)
-        text = text.drop(columns=[groups] if groups else []).astype(str)
-        corner, *columns = [
-            Heading(str(name), prose=not column.str.fullmatch(_NUMBER).all())
-            for name, column in text.items()
-        ] or [Heading("")]
-        values = text.fillna("–").to_numpy().tolist()
-        rows = [Heading(row[0], str(group)) for row, group in zip(values, sections, strict=True)]
-        return cls(corner.text, rows, columns, [list(map(Cell, row[1:])) for row in values])
+    def of(
+        cls,
+        head: Iterable[str | Heading],
+        rows: Iterable[Sequence[Any]],
+        turned_corner: str | None = None,
+    ) -> Self:
+        """A row is its `Heading` and then its `Cell`s. Plain text will do for any of these."""
+        names, cells = [], []
+        for name, *row in rows:
+            names.append(name if isinstance(name, Heading) else Heading(name))
+            cells.append([cell if isinstance(cell, Cell) else Cell(cell) for cell in row])
+        corner, *titles = list(head) or [""]
+        columns = [
+            title
+            if isinstance(title, Heading)
+            else Heading(str(title), prose=not all(is_number(row[at].text) for row in cells))
+            for at, title in enumerate(titles)
+        ]
+        return cls(str(corner), names, columns, cells, turned_corner)
 
     def turned(self) -> "Table":
         cells = [list(column) for column in zip(*self.cells, strict=True)]

@@ -5,7 +5,6 @@ Computer Modern. So a table fits in a venue's font and in LaTeX's own.
 """
 
 import re
-from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import product
 from math import ceil, inf
@@ -171,9 +170,9 @@ def _wrapped(line: Line, widths: Any, pads: Any, size: int, stacked: bool) -> tu
         if text_width(cell.text, size, bool(cell.face)) > room:
             text, lines = _broken(cell.text, room, size, bool(cell.face))
             wrap = room if line.kind == "body" else min(room, ceil(max(lines)))
-            cell, count = replace(cell, text=text, wrap=wrap), max(count, len(lines))
+            cell, count = cell._replace(text=text, wrap=wrap), max(count, len(lines))
         elif pads[at] and line.kind == "body":
-            cell = replace(cell, pad=float(pads[at]))
+            cell = cell._replace(pad=float(pads[at]))
         count = max(count, 1 + (stacked and len(cell.note) > 2))
         cells.append(cell)
         at += cell.span

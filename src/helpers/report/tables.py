@@ -3,7 +3,9 @@
 import math
 import re
 from collections.abc import Callable, Collection, Iterable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from helpers.report import number_forms as form
 from helpers.report.latex import to_latex
 
 __all__ = ["for_readers", "to_latex", "write_csv"]
@@ -48,7 +51,9 @@ def _fields(column: pd.Series, blank: str) -> tuple[pa.Array, NDArray[np.intp]]:
     else:
         values = column.astype("str") if column.dtype == object else column
         codes, distinct = pd.factorize(values, use_na_sentinel=False)
-        texts = [_field(text) or blank for text in distinct.astype("str").fillna("").tolist()]
+        texts = [
+            blank if pd.isna(v) else _field(v) or blank for v in distinct.astype("str").tolist()
+        ]
     return pa.array(texts, pa.large_string()), codes
 
 
@@ -68,6 +73,11 @@ def read_csv(path: Path) -> pd.DataFrame:
     return table
 
 
+def gathered(frame: pd.DataFrame, column: str) -> pd.DataFrame:
+    """With the rows that share a value of `column` together, and otherwise in their order."""
+    return frame.iloc[pd.factorize(frame[column])[0].argsort(kind="stable")]
+
+
 def for_readers(
     frame: pd.DataFrame,
     percent: Iterable[str] = (),
@@ -79,36 +89,30 @@ def for_readers(
     Ids are printed by `names`. A heading that holds one of `ids` keeps its underscores.
     """
     shares = _PERCENT | set(percent)
-    shown = {}
+    shown: dict[str, list[str]] = {}
     for name, column in frame.items():
-        name = str(name)
+        name, values = str(name), column.tolist()
+        show: Callable[[Any], str] = names if name in _ID_COLUMNS else str
         if name in shares or "accuracy" in name.split("_"):
-            shown[f"{name} (%)"] = column.map(lambda v: _number(v, 100, ".1f"))
+            name, show = f"{name} (%)", form.percent
         elif re.fullmatch(r"p|p_\w*holm|\w+_p", name):
-            shown[name] = column.map(
-                lambda v: "<0.001" if pd.notna(v) and v < 0.001 else _number(v, 1, ".3f")
-            )
+            show = form.p_value
         elif pd.api.types.is_float_dtype(column):
-            form = ".0f" if (column.dropna() % 1 == 0).all() else ",.2f"
-            shown[name] = column.map(lambda v, form=form: _number(v, 1, form))
-        else:
-            show = names if name in _ID_COLUMNS else str
-            shown[name] = column.map(lambda v, show=show: "–" if pd.isna(v) else show(v))
+            is_whole = all(pd.isna(value) or value % 1 == 0 for value in values)
+            show = partial(form.number, pattern=".0f" if is_whole else ",.2f")
+        shown[name] = [form.MISSING if pd.isna(value) is True else show(value) for value in values]
     if "low (%)" in shown and "high (%)" in shown:
         ends = zip(shown["low (%)"], shown.pop("high (%)"), strict=True)
-        shown["low (%)"] = ["–" if low == "–" else f"[{low}, {high}]" for low, high in ends]
-    readable = pd.DataFrame(shown, index=frame.index).rename(columns={"low (%)": "95% interval"})
+        shown["low (%)"] = [
+            low if low == form.MISSING else f"[{low}, {high}]" for low, high in ends
+        ]
     spelt = [id for id in ids if "_" in id]
 
     def heading(name: str) -> str:
+        if name == "low (%)":
+            return "95% interval"
         if (bare := name.removesuffix(" (%)")) in ids:
             return names(bare) + name.removeprefix(bare)
         return name if any(id in name for id in spelt) else name.replace("_", " ")
 
-    return readable.rename(columns=heading)
-
-
-def _number(value: object, scale: int, form: str) -> str:
-    if isinstance(value, str):
-        return value
-    return "–" if pd.isna(value) else format(float(value) * scale, f"z{form}").replace("-", "−")  # type: ignore[arg-type]
+    return pd.DataFrame(shown, frame.index, dtype=object).rename(columns=heading)

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from helpers.report.exhibits import number_forms as form
+from helpers.report import number_forms as form
 from helpers.report.exhibits.drawing import MOST_PANELS, forest
 from helpers.report.names import Names
 from helpers.report.table_description import Cell, Heading, Table

@@ -35,9 +35,8 @@ def to_latex(
         described = describe_ablation(table, printed, intervals)
     else:
         named = [name for name in table.index.names if name is not None]
-        described = Table.of(
-            for_readers(table.reset_index(named or None, drop=not named), (), printed)
-        )
+        text = for_readers(table.reset_index(named or None, drop=not named), (), printed)
+        described = Table.of(text.columns, text.to_numpy())
     return fit(described, page_of(venue), width).latex(r"Needs \usepackage{booktabs}.")
 
 

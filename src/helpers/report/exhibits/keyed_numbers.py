@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.report.exhibits import number_forms as form
+from helpers.report import number_forms as form
 from helpers.report.exhibits.material import Exhibit, Material
 from helpers.report.exhibits.results_exhibit import TOTAL
 from helpers.report.latex import key_of

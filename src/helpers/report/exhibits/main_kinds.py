@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
+from helpers.report import number_forms as form
 from helpers.report.effects import ABLATIONS
 from helpers.report.exhibits import ablation_exhibit as marks
-from helpers.report.exhibits import number_forms as form
 from helpers.report.exhibits.ablation_exhibit import describe_ablation, draw_ablation
 from helpers.report.exhibits.material import Exhibit, Material
 from helpers.report.exhibits.results_exhibit import (

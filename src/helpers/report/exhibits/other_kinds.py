@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from helpers.errors import UserError, suggest
-from helpers.report.exhibits import number_forms as form
+from helpers.report import number_forms as form
 from helpers.report.exhibits.drawing import curves
 from helpers.report.exhibits.material import Exhibit, Material
 from helpers.report.exhibits.results_exhibit import naturally, reference_name

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from helpers.errors import UserError, suggest
-from helpers.report.exhibits import number_forms as form
+from helpers.report import number_forms as form
 from helpers.report.exhibits.drawing import MOST_PANELS, forest
 from helpers.report.names import Names
 from helpers.report.style import GREY, INK, PALETTE

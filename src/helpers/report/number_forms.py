@@ -2,10 +2,17 @@
 
 import math
 
+MISSING = "–"
 
-def percent(share: float) -> str:
-    """Without its sign: "76.5"."""
-    return "–" if math.isnan(share) else f"{100 * share:z.1f}".replace("-", "−")
+
+def number(value: float, pattern: str) -> str:
+    """With a true minus sign, and none before a zero."""
+    return MISSING if math.isnan(value) else format(value, f"z{pattern}").replace("-", "−")
+
+
+def percent(share: float | str) -> str:
+    """Without its sign: "76.5". Text stays as it is."""
+    return share if isinstance(share, str) else number(100 * share, ".1f")
 
 
 def points(difference: float) -> str:
@@ -18,11 +25,11 @@ def interval(low: float, high: float) -> str:
 
 
 def p_value(p: float) -> str:
-    return "–" if math.isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}"
+    return "<0.001" if p < 0.001 else number(p, ".3f")
 
 
-def count(number: float) -> str:
-    return f"{number:,.0f}"
+def count(value: float) -> str:
+    return number(value, ",.0f")
 
 
 def counts(least: float, most: float) -> str:
