@@ -2,16 +2,10 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
 import yaml
-from pydantic import (
-    Field,
-    ValidationError,
-    ValidationInfo,
-    field_validator,
-    model_validator,
-)
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from helpers.errors import UserError, suggest
 from helpers.study.entry import Entry, StudyPath
@@ -19,6 +13,7 @@ from helpers.study.exhibit_spec import ExhibitSpec, Venue, check_paper
 from helpers.study.file_specs import BenchmarkSpec, HumansSpec, ResponsesSpec
 from helpers.study.model_spec import ModelSpec
 from helpers.study.plugins import load_plugin
+from helpers.study.yaml_entries import read_entry, read_yaml
 from helpers.workspace import DATA, find_study
 
 
@@ -189,7 +184,7 @@ def _with_catalogue(entry: Any) -> Any:
 def study_files(path: Path) -> list[Path]:
     """The study and all that it includes. It must have been loaded once, and so have no loop."""
     included = [
-        find_study(str(name), path.parent) for name in _listed(_read_yaml(path).get("include"))
+        find_study(str(name), path.parent) for name in _listed(read_yaml(path).get("include"))
     ]
     return [path, *(inner for part in included for inner in study_files(part))]
 
@@ -197,12 +192,8 @@ def study_files(path: Path) -> list[Path]:
 def load_study(path: Path, _including: tuple[Path, ...] = ()) -> Study:
     if path in _including:
         raise UserError(f"{path.name} includes itself")
-    try:
-        study = Study.model_validate(_read_yaml(path), context={"folder": path.parent})
-    except ValidationError as error:
-        # A misspelt key also makes the right one missing: name the cause, not its effect.
-        first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
-        raise UserError(f"{path.name}: {_explain(first)}") from None
+    shape = "a study is a list of keys such as `benchmarks:` and `models:`"
+    study = read_entry(Study, path, shape)
     study.runs = study.all_runs()
     for name in study.include:
         _merge(study, load_study(find_study(name, path.parent), (*_including, path)))
@@ -213,50 +204,6 @@ def load_study(path: Path, _including: tuple[Path, ...] = ()) -> Study:
     except UserError as error:
         raise UserError(f"{path.name}: {error}") from None
     return study
-
-
-class _Loader(yaml.SafeLoader):
-    """Refuses a repeated key, which YAML would settle by dropping the first without a word."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        seen = set()
-        for key, _ in node.value:
-            if isinstance(key, yaml.ScalarNode):
-                if key.value in seen:
-                    raise yaml.MarkedYAMLError(
-                        None, None, f'"{key.value}" is given twice', key.start_mark
-                    )
-                seen.add(key.value)
-        return super().construct_mapping(node, deep)
-
-
-def _read_yaml(path: Path) -> dict[str, Any]:
-    try:
-        content = yaml.load(path.read_bytes(), _Loader)
-    except yaml.MarkedYAMLError as error:
-        line = f" line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise UserError(f"{path.name}{line}: not valid YAML: {error.problem}") from None
-    except (yaml.YAMLError, RecursionError):
-        raise UserError(f"{path.name}: not readable as YAML. Save it as UTF-8 text.") from None
-    if not isinstance(content, dict):
-        raise UserError(
-            f"{path.name}: a study is a list of keys such as `benchmarks:` and `models:`"
-        )
-    return content
-
-
-def _explain(problem: Any) -> str:
-    *parents, last = problem["loc"]
-    place = " ".join(f"entry {part + 1}" if isinstance(part, int) else part for part in parents)
-    place = f" in {place}".replace("own_conditions", "defined conditions") if place else ""
-    if problem["type"] == "extra_forbidden":
-        owner = get_args(Study.model_fields[parents[0]].annotation)[0] if parents else Study
-        owner = next(iter(get_args(owner)), owner)  # through `list[...] | None`
-        return f'unknown key "{last}"{place}. {suggest(str(last), owner.model_fields)}'
-    if problem["type"] == "missing":
-        return f'"{last}" is missing{place}'
-    subject = f"entry {last + 1}" if isinstance(last, int) else f'"{last}"'
-    return f"{subject}{place}: {problem['msg'].removeprefix('Value error, ')}"
 
 
 def _merge(study: Study, part: Study) -> None:
