@@ -1,8 +1,9 @@
 """What earlier notebooks made of a study, as long frames."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 import pandas as pd
@@ -17,14 +18,13 @@ from helpers.study.handover import Handover
 
 Selection = str | Collection[str] | None
 
-_ITEM_COLUMNS = {
-    **dict.fromkeys(["benchmark", "id", "kind", "question", "context", "answer"], "str"),
-    "n_options": "int64",
-    "skills": "object",
-    "has_image": "bool",
-    "has_audio": "bool",
-    "human_accuracy": "float64",
-    "human_n": "float64",
+_ITEM_COLUMNS: dict[str, tuple[Callable[[Item], object], str]] = {
+    **{name: (attrgetter(name), "str") for name in ["id", "kind", "question", "context", "answer"]},
+    "n_options": (lambda item: len(item.options), "int64"),
+    "skills": (attrgetter("skills"), "object"),
+    "has_image": (lambda item: bool(item.image), "bool"),
+    "has_audio": (lambda item: bool(item.audio), "bool"),
+    **{name: (attrgetter(name), "float64") for name in ["human_accuracy", "human_n"]},
 }
 
 
@@ -69,24 +69,10 @@ class Results:
 
     def items(self) -> pd.DataFrame:
         """One row an item."""
-        rows = [
-            (
-                name,
-                i.id,
-                i.kind,
-                i.question,
-                i.context,
-                i.answer,
-                len(i.options),
-                i.skills,
-                bool(i.image),
-                bool(i.audio),
-                i.human_accuracy,
-                i.human_n,
-            )
-            for (name, _), i in self._items.items()
-        ]
-        return pd.DataFrame(rows, columns=list(_ITEM_COLUMNS)).astype(_ITEM_COLUMNS)
+        columns = {"benchmark": pd.Series([name for name, _ in self._items], dtype="str")}
+        for name, (value_of, kind) in _ITEM_COLUMNS.items():
+            columns[name] = pd.Series(list(map(value_of, self._items.values())), dtype=kind)
+        return pd.DataFrame(columns)
 
     def groups(self) -> pd.DataFrame:
         """One row for each group that an item is in: benchmark, id, grouping, group.
@@ -107,13 +93,22 @@ class Results:
             rows, columns=["benchmark", "id", "grouping", "group"], dtype="str"
         ).drop_duplicates()
 
-    def replies(self, columns: Sequence[str] | None = None) -> pd.DataFrame:
+    def replies(
+        self, columns: Sequence[str] | None = None, *, rows: Sequence[int] | None = None
+    ) -> pd.DataFrame:
         """One row a reply, with the fields of `Reply`. Its index is that of `scores()`."""
+        if rows is not None:
+            return self.build.some_replies(list(map(int, rows)), columns).rename_axis("reply")
         return self.build.load("replies.parquet", columns).rename_axis("reply")
 
-    def scores(self, *, all_turns: bool = False) -> pd.DataFrame:
-        """One row a reply; of a conversation with retries only the last, unless `all_turns`."""
-        scores = self._narrowed(self.build.load("scores.parquet"))
+    def scores(self, *, all_turns: bool = False, categorical: bool = False) -> pd.DataFrame:
+        """One row a reply; of a conversation with retries only the last, unless `all_turns`.
+
+        With `categorical`, text comes as sorted categories, which is far quicker in a large study.
+        """
+        scores = self._narrowed(
+            self.build.categorical_scores() if categorical else self.build.load("scores.parquet")
+        )
         return scores if all_turns or scores["final"].all() else scores[scores["final"]]
 
     @cached_property
@@ -125,8 +120,12 @@ class Results:
 
     def scorer_of(self, benchmark: str) -> str:
         """The label of the scorer whose verdicts are in `correct`."""
-        column = chosen_scorers(self.benchmarks, self.study).get(benchmark)
+        column = self._chosen.get(benchmark)
         return next((label for label, its in self.scorers.items() if its == column), "rules")
+
+    @cached_property
+    def _chosen(self) -> dict[str, str]:
+        return chosen_scorers(self.benchmarks, self.study)
 
     def humans(self) -> pd.DataFrame:
         """People's answers: benchmark, id, person, response, count, chosen, correct, lenient."""

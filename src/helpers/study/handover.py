@@ -5,6 +5,7 @@ import os
 import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from functools import lru_cache
@@ -41,13 +42,25 @@ def _values_of(column: pa.Array) -> Iterable[Any]:
     return list(column.to_pylist() if column.null_count else column.to_numpy(False).tolist())
 
 
-_asked_for: set[tuple[str, int, int]] = set()
+def _column(values: tuple[Any, ...], kind: pa.DataType) -> pa.Array:
+    if values[0] == values[-1] and values.count(values[0]) == len(values):
+        return pa.repeat(pa.scalar(values[0], kind), len(values))
+    return pa.array(values, kind)
 
 
 @lru_cache(maxsize=1)
-def _kept_scores(path: str, *version: int) -> pd.DataFrame:
-    """For a notebook that asks again. One that asks once should not have to hold them."""
-    return pd.read_parquet(path)
+def _categorical(path: str, *version: int) -> pd.DataFrame:
+    """Text as sorted categories: a fifth of the memory, and grouped several times as fast."""
+    file = pq.ParquetFile(path)
+    texts = [f.name for f in file.schema_arrow if f.type in (pa.string(), pa.large_string())]
+    frame: pd.DataFrame = pq.read_table(path, read_dictionary=texts).to_pandas(
+        split_blocks=True, self_destruct=True
+    )
+    for name in texts:
+        column = frame[name].astype("category")
+        frame[name] = column.cat.reorder_categories(column.cat.categories.sort_values())
+    pa.default_memory_pool().release_unused()
+    return frame
 
 
 class _ItemColumns:
@@ -91,14 +104,27 @@ class Handover:
 
     def load(self, name: str, columns: Sequence[str] | None = None) -> Any:
         with self._read(name) as file:
-            if name == "scores.parquet" and not columns:
-                stat = os.fstat(file.fileno())
-                if (version := (file.name, stat.st_ctime_ns, stat.st_size)) in _asked_for:
-                    return _kept_scores(*version).copy(deep=False)
-                _asked_for.add(version)
             if name.endswith(".parquet"):
                 return pd.read_parquet(file, columns=columns and list(columns))
             return json.load(file) if name.endswith(".json") else pickle.load(file)
+
+    def categorical_scores(self) -> pd.DataFrame:
+        """The file is read once, however often it is asked for."""
+        with self._read("scores.parquet") as file:
+            stat = os.fstat(file.fileno())
+            return _categorical(file.name, stat.st_ctime_ns, stat.st_size).copy(deep=False)
+
+    def some_replies(self, rows: Sequence[int], columns: Sequence[str] | None) -> pd.DataFrame:
+        """Only the parts of the file that hold these rows are read."""
+        with self._read("replies.parquet") as file:
+            parts, start = pq.ParquetFile(file), 0
+            found = [parts.read_row_groups([], columns).to_pandas()]
+            for part in range(parts.num_row_groups):
+                span = range(start, start := start + parts.metadata.row_group(part).num_rows)
+                if wanted := [row for row in set(rows) if row in span]:
+                    frame = parts.read_row_group(part, columns).to_pandas().set_axis(span)
+                    found.append(frame.loc[wanted])
+        return pd.DataFrame(pd.concat(found).loc[list(rows)])
 
     def save_replies(self, name: str, replies: Sequence[Reply], *, then: str | None = None) -> None:
         with self.saving_replies(name, then=then) as save:
@@ -112,13 +138,16 @@ class Handover:
 
         def save(replies: Sequence[Reply]) -> None:
             for start in range(0, len(replies), _BATCH):
-                columns = zip(
-                    *map(attrgetter(*_FIELDS), replies[start : start + _BATCH]), strict=True
-                )
-                writer.write_batch(pa.record_batch(list(columns), _SCHEMA))
+                rows = map(attrgetter(*_FIELDS), replies[start : start + _BATCH])
+                columns = list(map(_column, zip(*rows, strict=True), _SCHEMA.types))
+                written.append(behind.submit(writer.write_batch, pa.record_batch(columns, _SCHEMA)))
 
+        written: list[Future[None]] = []
         with self._write(name) as file, pq.ParquetWriter(file, _SCHEMA) as writer:
-            yield save
+            with ThreadPoolExecutor(1) as behind:  # compresses while the next batch is made
+                yield save
+            for future in written:
+                future.result()
             for batch in self._batches(then) if then else []:
                 writer.write_batch(batch)
 
