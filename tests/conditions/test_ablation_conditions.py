@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 from rebus_support import ask, write_study
 
 from helpers.authoring.generators.rebus import generate
-from helpers.conditions import Setting, find_condition
+from helpers.conditions import Setting, baseline_of, define_conditions, find_condition
 from helpers.conditions.leaks import contains_answer
 from helpers.conditions.templates import Templates
 from helpers.records import LETTERS, Benchmark, Item, media_in
 from helpers.stats.attempts import guessing, solved_by_attempt, with_guessing
 from helpers.stats.design import separable
-from helpers.study import load_study
+from helpers.study import Study, load_study
 from helpers.workspace import DATA
 
 RIDDLE = [{"id": "1", "question": "What has keys and no locks?", "answer": "piano"}]
@@ -215,3 +215,12 @@ def test_the_blind_control_is_the_mean_over_every_order_of_guessing(options, key
     expected = [np.mean([min(o[:n], default=keys) < keys for o in orders]) for n in range(4)]
     blind = with_guessing(solved_by_attempt(turns, 4), turns)["blind"]
     assert blind.tolist() == pytest.approx(expected)
+
+
+def test_an_entry_that_only_moves_a_shipped_condition_keeps_its_baseline():
+    entries = [{"name": name, "ablation": "prompt"} for name in ("refinement_patient", "cot")]
+    study = Study.model_validate({"baseline": "zero", "conditions": entries})
+    define_conditions(study)
+    baselines = [baseline_of(entry["name"], study) for entry in entries]
+    define_conditions(Study())
+    assert baselines == ["prompt_patient", "zero"]

@@ -3,11 +3,11 @@
 import random
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
 from helpers.conditions.condition import Setting, condition
 from helpers.conditions.examples import few_shot, without_examples
-from helpers.conditions.prompt import instruction, plain, problem_text, question
+from helpers.conditions.prompt import instruction, plain, problem_text, question, without
 from helpers.conditions.templates import Templates
 from helpers.records import LETTERS, Item, Messages, assistant, user, user_about
 
@@ -16,11 +16,6 @@ SHOTS = {"in_context": 1} | {f"in_context_{k}": k for k in range(2, 9)}
 ROTATIONS = {f"rotate_{steps}": steps for steps in range(1, len(LETTERS))}
 
 Build = Callable[[Item, Setting], Messages]
-
-
-def caption_only(item: Item, setting: Setting) -> Messages:
-    preface = setting.templates.fill("caption_given", item, caption=item.caption)
-    return (question(replace(item, image=None), setting, preface=preface),)
 
 
 def caption_request(item: Item, templates: Templates) -> Messages:
@@ -37,10 +32,16 @@ def write_captions(items: list[Item], setting: Setting) -> list[Item]:
     ]
 
 
-def skill_guided(item: Item, setting: Setting) -> Messages:
-    names = setting.benchmark.extras.get("skill_names", {})
-    skills = ", ".join(names.get(skill, skill) for skill in item.skills)
-    return (question(item, setting, hint=setting.templates.fill("skills", item, skills=skills)),)
+@condition(
+    "model_caption",
+    "A caption by the study's captioner in place of the image",
+    ["image"],
+    prepare=write_captions,
+)
+@condition("caption_only", "The supplied caption in place of the image", ["caption"])
+def caption_only(item: Item, setting: Setting) -> Messages:
+    preface = setting.templates.fill("caption_given", item, caption=item.caption)
+    return (question(without(item, "image"), setting, preface=preface),)
 
 
 def swap_skills(items: list[Item], setting: Setting) -> list[Item]:
@@ -53,6 +54,16 @@ def swap_skills(items: list[Item], setting: Setting) -> list[Item]:
             drawn = random.Random(item.id).sample(others, min(len(others), len(item.skills)))
             swapped.append(replace(item, skills=tuple(drawn)))
     return swapped
+
+
+@condition(
+    "wrong_skills", "Skills that the item does not need are named", ["skills"], prepare=swap_skills
+)
+@condition("skill_guided", "The skills that the item needs are named", ["skills"])
+def skill_guided(item: Item, setting: Setting) -> Messages:
+    names = setting.benchmark.extras.get("skill_names", {})
+    skills = ", ".join(names.get(skill, skill) for skill in item.skills)
+    return (question(item, setting, hint=setting.templates.fill("skills", item, skills=skills)),)
 
 
 def try_again(item: Item, messages: Messages, reply: str, setting: Setting) -> Messages:
@@ -95,26 +106,13 @@ def rotated(steps: int) -> Callable[[list[Item], Setting], list[Item]]:
 
 def _retrying(suffix: str, build: Build, baseline: str, opening: str = "") -> None:
     """Refinement and its control, which share their first attempt's prompt with `baseline`."""
-    fields: dict[str, Any] = {"retries": RETRIES, "baseline": baseline}
+    retrying = partial(condition, retries=RETRIES, baseline=baseline)
     told = f"Told when wrong, with the whole conversation, up to five times{opening}"
     afresh = f"Asked afresh when wrong, up to five times{opening}"
-    condition(f"refinement{suffix}", told, follow_up=try_again, **fields)(build)
-    condition(f"resampling{suffix}", afresh, follow_up=start_afresh, temperature=1.0, **fields)(
-        build
-    )
+    retrying(f"refinement{suffix}", told, follow_up=try_again)(build)
+    retrying(f"resampling{suffix}", afresh, follow_up=start_afresh, temperature=1.0)(build)
 
 
-condition("caption_only", "The supplied caption in place of the image", ["caption"])(caption_only)
-condition(
-    "model_caption",
-    "A caption by the study's captioner in place of the image",
-    ["image"],
-    prepare=write_captions,
-)(caption_only)
-condition("skill_guided", "The skills that the item needs are named", ["skills"])(skill_guided)
-condition(
-    "wrong_skills", "Skills that the item does not need are named", ["skills"], prepare=swap_skills
-)(skill_guided)
 for _name, _k in SHOTS.items():
     condition(_name, f"Worked examples first: {_k}", prepare=without_examples(_k))(few_shot(_k))
 _retrying("", plain, "base")

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from helpers.conditions.condition import Setting
-from helpers.conditions.prompt import question, worked_answer
+from helpers.conditions.prompt import question, without, worked_answer
 from helpers.records import Item, Messages
 
 
@@ -61,7 +60,7 @@ def few_shot(k: int, *, with_media: bool = True) -> Callable[[Item, Setting], Me
     def build(item: Item, setting: Setting) -> Messages:
         turns = []
         for example in examples_for(item, setting, k):
-            shown = example if with_media else replace(example, image=None, audio=None)
+            shown = example if with_media else without(example, "image", "audio")
             preface = "" if with_media else _media_in_words(example, setting)
             turns += [question(shown, setting, preface=preface), worked_answer(example, setting)]
         return (*turns, question(item, setting))

@@ -2,10 +2,9 @@
 
 import re
 from dataclasses import replace
-from typing import Any
 
 from helpers.conditions.condition import CONDITIONS, Condition, Setting
-from helpers.conditions.prompt import instruction, plain, problem_text
+from helpers.conditions.prompt import instruction, options_text, plain, problem_text, without
 from helpers.conditions.templates import check_prompts, fill_template, read_template
 from helpers.errors import UserError
 from helpers.records import Item, Message, Messages, user_about
@@ -25,7 +24,8 @@ def define_conditions(study: Study) -> None:
         known = _displaced.setdefault(spec.name, CONDITIONS.get(spec.name))
         if spec.system or spec.template or spec.drop or not known:
             known = _defined(spec)
-        baseline, ablation = spec.baseline or study.baseline, spec.ablation or known.ablation
+        usual = study.baseline if known.baseline == "base" else known.baseline
+        baseline, ablation = spec.baseline or usual, spec.ablation or known.ablation
         CONDITIONS.add(spec.name, replace(known, baseline=baseline, ablation=ablation))
     check_prompts(study)
 
@@ -43,12 +43,9 @@ def _defined(spec: ConditionSpec) -> Condition:
     template = spec.template and read_template(spec.template)
     if template and (braced := re.search(r"(?<!\$)\{(question|problem)\}", template.template)):
         raise UserError(f"{spec.template}: write ${braced[1]} in place of {braced[0]}.")
-    emptied: dict[str, Any] = {
-        name: None if name in ("image", "audio") else "" for name in spec.drop
-    }
 
     def build(item: Item, setting: Setting) -> Messages:
-        item = replace(item, **emptied)
+        item = without(item, *spec.drop)
         system = (Message("system", (spec.system,)),) if spec.system else ()
         if not (template and spec.template):
             return (*system, *plain(item, setting))
@@ -64,11 +61,10 @@ def _defined(spec: ConditionSpec) -> Condition:
 
 
 def _parts(item: Item, setting: Setting) -> dict[str, str]:
-    options = problem_text(replace(item, context="", question="?"), setting).partition("\n")[2]
     return {
         "context": item.context,
         "question": item.question,
-        "options": options,
+        "options": options_text(item),
         "problem": problem_text(item, setting),
         "instruction": instruction(item, setting),
         "caption": item.caption,

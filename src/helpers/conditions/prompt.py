@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from typing import Any
 
 from helpers.conditions.condition import Setting
 from helpers.records import LETTERS, Item, Message, Messages, assistant, user_about
@@ -11,13 +12,21 @@ def label(item: Item, letter: str) -> str:
     return str(LETTERS.index(letter) + 1) if item.numbered else letter
 
 
+def without(item: Item, *inputs: str) -> Item:
+    """The item with these fields emptied, such as "image" or "question"."""
+    emptied: dict[str, Any] = {name: None if name in ("image", "audio") else "" for name in inputs}
+    return replace(item, **emptied)
+
+
+def options_text(item: Item) -> str:
+    lettered = zip(LETTERS, item.options, strict=False)
+    return "\n".join(f"{label(item, letter)}. {text}" for letter, text in lettered)
+
+
 def problem_text(item: Item, setting: Setting) -> str:
     """The context, the question and the options, with no instruction."""
     question = item.question or setting.templates.fill("question", item)
-    options = [
-        f"{label(item, at)}. {text}" for at, text in zip(LETTERS, item.options, strict=False)
-    ]
-    return "\n".join(filter(None, [item.context, question, *options]))
+    return "\n".join(filter(None, [item.context, question, options_text(item)]))
 
 
 def instruction(item: Item, setting: Setting) -> str:
@@ -41,8 +50,11 @@ def worked_answer(item: Item, setting: Setting) -> Message:
     """The reply that an example should have had, in the format that is being asked for."""
     if as_released := item.extras.get("as_example"):  # in a prompt whose replies are stored
         item = replace(item, **as_released)
-    answer = item.answer if item.kind == "math" and not item.options else item.answer.split("/")[0]
-    answer = label(item, answer) if item.options else answer.strip()
+    answer = item.answer.split("/")[0].strip()  # the first of its alternatives
+    if item.options:
+        answer = "+".join(label(item, letter) for letter in answer.split("+"))
+    elif item.kind == "math":
+        answer = item.answer.strip()
     match setting.format_for(item):
         case "json":
             text = json.dumps({"answer": answer, "reasoning": item.reasoning}, ensure_ascii=False)
