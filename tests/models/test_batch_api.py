@@ -1,3 +1,4 @@
+import io
 import json
 from urllib.parse import parse_qs, urlsplit
 
@@ -7,6 +8,7 @@ from paid_study import PRICED, OnDisk, ask
 
 from helpers.errors import UserError
 from helpers.models.endpoint import batch, batch_api
+from helpers.study.model_spec import ModelSpec
 
 
 class Batches:
@@ -223,3 +225,20 @@ def test_a_dry_run_does_not_count_a_submitted_batch(tmp_path, api, capsys):
         assert OnDisk(tmp_path).write(api.url, count, batch=True).ask("--dry-run") == 0
         assert capsys.readouterr().out.startswith(f"{expected} to make (0 stored, 4 in a submitted")
     assert (api.sizes, api.polls) == ([4], [])
+
+
+def test_a_batch_noted_by_the_first_release_goes_in_parts_when_the_queue_refuses_it(tmp_path, api):
+    api.limit, api.too_many = 3, "Enqueued token limit reached"
+    api.trouble["before GET batches/ID"] = DROP
+    with pytest.raises(UserError, match="run again"):
+        ask(tmp_path, api.url, 6, batch=True, retries=0)
+    [note] = tmp_path.glob("data/replies/batches/*/*.json")
+    noted = json.loads(note.read_bytes())
+    note.write_text(json.dumps({k: noted[k] for k in ("file_id", "keys", "batch_id", "name")}))
+    assert texts(ask(tmp_path, api.url, 6, batch=True)) == said(6)
+    assert api.sizes[-2:] == [3, 3]
+
+
+def test_the_routes_can_be_used_in_a_with_block_as_released(api):
+    with batch_api.BatchApi(ModelSpec(name="m", model="m", base_url=api.url)) as routes:
+        assert routes.upload(io.BytesIO(b"{}\n")) == "file-0"

@@ -48,11 +48,9 @@ class Budget:
         if self.limit is None or self._ledger is None:
             yield
             return
-        self._ledger.mkdir(parents=True, exist_ok=True)
         with FileLock(self._ledger / "lock"):
             # One new file a turn: a file that changed would put its readers out of date.
-            entries = [path for path in self._ledger.iterdir() if path.suffix == ".usd"]
-            self.spent = before = sum(float(path.read_text() or 0) for path in entries)
+            self.spent = before = sum(float(p.read_text() or 0) for p in self._ledger.glob("*.usd"))
             try:
                 yield
             finally:

@@ -7,7 +7,6 @@ process, so a task that dask runs again after a worker's death is still stored o
 import asyncio
 import logging
 import sys
-import uuid
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
@@ -61,7 +60,7 @@ class Cluster:
 
     def submit(self, task: Callable[..., Any], *arguments: Any) -> Any:
         # Wrapped, or dask would search every message and tuple for tasks of its own.
-        name = f"{task.__name__}-{uuid.uuid4().hex}"
+        name = cluster_worker.task_name(task)
         with self.explaining():
             return self._client.submit(cluster_worker.Task(task, arguments), key=name)
 

@@ -1,14 +1,13 @@
 """The tasks that run on a dask worker, and what the worker keeps between them."""
 
-import asyncio
 import threading
+import uuid
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-from distributed import secede
+from distributed import get_worker, secede, sync
 
 from helpers.errors import UserError
 from helpers.models import local_loader
@@ -19,7 +18,7 @@ from helpers.records import Media
 from helpers.study.api_keys import find_key
 from helpers.study.model_spec import ModelSpec
 
-_model_lock, _loop_lock = threading.Lock(), threading.Lock()
+_model_lock = threading.Lock()
 _loaded: dict[str, Engine] = {}
 _senders: dict[tuple[str, str], HttpSender] = {}
 
@@ -41,6 +40,10 @@ class Task:
             ) from None
 
 
+def task_name(function: Callable[..., Any]) -> str:
+    return f"{function.__name__}-{uuid.uuid4().hex}"
+
+
 def prepare(media: Sequence[Media]) -> None:
     for part in media:
         prepare_media(part)
@@ -60,13 +63,4 @@ def send(spec: ModelSpec, folders: Sequence[Path], call: Call, refused: Collecti
     secede()  # waiting for an endpoint needs no core, so the worker may take the next task
     key = find_key(spec, folders)
     sender = _senders.setdefault((spec.model_dump_json(), key), HttpSender(spec, key))
-    with _loop_lock:
-        loop = _event_loop()
-    return asyncio.run_coroutine_threadsafe(sender.send(call, refused), loop).result()
-
-
-@cache
-def _event_loop() -> asyncio.AbstractEventLoop:
-    loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, daemon=True).start()
-    return loop
+    return sync(get_worker().loop, sender.send, call, refused)

@@ -3,16 +3,13 @@
 Imports are late: a reviewer who re-scores recordings needs none of them.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from helpers.models.budget import Budget
 from helpers.models.calls import Engine
-from helpers.models.endpoint.refusals import Refusals
 from helpers.models.local_loader import load_local
 from helpers.models.modalities import prepare_media
 from helpers.records import Media
@@ -22,7 +19,6 @@ from helpers.study.model_spec import ModelSpec
 
 if TYPE_CHECKING:
     from helpers.models.cluster import Cluster
-    from helpers.models.endpoint.batch import BatchEngine
 
 
 class Engines:
@@ -30,16 +26,13 @@ class Engines:
         self._scheduler, self._budget = scheduler, budget
         self._cluster: Cluster | None = None
         self._local: tuple[ModelSpec, Engine] | None = None
-        # By a model's entry, and kept for what they have learnt.
-        self._endpoints: dict[str, Engine] = {}
-        self._batches: dict[str, BatchEngine] = {}
-        self._refusals: dict[str, Refusals] = defaultdict(Refusals)
+        self._endpoints: dict[str, Engine] = {}  # by entry, and kept for what they have learnt
         self._prepared: set[str] = set()
 
     def engine_for(self, spec: ModelSpec) -> Engine:
         if not spec.is_local:
             if (entry := spec.model_dump_json()) not in self._endpoints:
-                self._endpoints[entry] = self._endpoint(spec, self._refusals[entry])
+                self._endpoints[entry] = self._endpoint(spec)
             return self._endpoints[entry]
         if cluster := self._connect():
             from helpers.models.cluster import ClusterEngine
@@ -50,26 +43,15 @@ class Engines:
             self._local = (spec, load_local(spec))
         return self._local[1]
 
-    def batches(self, spec: ModelSpec, folder: Path) -> "BatchEngine":
-        from helpers.models.endpoint.batch import BatchEngine
-
-        if (entry := spec.model_dump_json()) not in self._batches:
-            self._batches[entry] = BatchEngine(spec, self._budget, folder, self._refusals[entry])
-        return self._batches[entry]
-
     def prepare(self, media: Sequence[Media]) -> None:
         """Fetch, make and check each file once."""
-        if not (fresh := {part.key: part for part in media if part.key not in self._prepared}):
-            return
-        if cluster := self._connect():
-            cluster.prepare(list(fresh.values()))
+        fresh = {part.key: part for part in media if part.key not in self._prepared}
+        if (parts := list(fresh.values())) and (cluster := self._connect()):
+            cluster.prepare(parts)
         else:
-            parts, pool = list(fresh.values()), ThreadPoolExecutor(8)  # some are downloads
-            try:
+            with ThreadPoolExecutor(8) as pool:  # some are downloads
                 for start in range(0, len(parts), 256):
                     list(pool.map(prepare_media, parts[start : start + 256]))
-            finally:
-                pool.shutdown(cancel_futures=True)
         self._prepared.update(fresh)
 
     def close(self) -> None:
@@ -77,7 +59,7 @@ class Engines:
             self._cluster.close()
         self._cluster, self._local, self._endpoints = None, None, {}
 
-    def _endpoint(self, spec: ModelSpec, refusals: Refusals) -> Engine:
+    def _endpoint(self, spec: ModelSpec) -> Engine:
         with collector_paused():  # imports define many classes
             from helpers.models.endpoint.engine import EndpointEngine
             from helpers.models.endpoint.sender import HttpSender
@@ -86,12 +68,8 @@ class Engines:
         if cluster := self._connect():
             from helpers.models.cluster import ClusterSender
 
-            return EndpointEngine(
-                spec, self._budget, partial(ClusterSender, cluster, spec), refusals
-            )
-        return EndpointEngine(
-            spec, self._budget, partial(HttpSender, spec, find_key(spec)), refusals
-        )
+            return EndpointEngine(spec, self._budget, partial(ClusterSender, cluster, spec))
+        return EndpointEngine(spec, self._budget, partial(HttpSender, spec, find_key(spec)))
 
     def _connect(self) -> "Cluster | None":
         if self._scheduler and not self._cluster:

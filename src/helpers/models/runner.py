@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -48,6 +48,7 @@ class Runner:
         self.budget = Budget(study.budget_usd, workspace.build / "spent" / run if run else None)
         self._workspace = workspace
         self._engines = Engines(study.scheduler, self.budget)
+        self._batch_engines: dict[str, BatchEngine] = {}  # by model
         self._failed: dict[str, Completion] = {}
         self._checked: set[str] = set()
         self._hashed: dict[tuple[str, int], tuple[list[Call], list[str]]] = {}  # for `ask` to take
@@ -70,7 +71,7 @@ class Runner:
         missing = self._missing(keys, calls)
         if missing and not self.dry_run and not self._barred(spec):
             self._check(spec, missing.values())
-            with suppress(ModelUnavailable), self._alone_with(spec):
+            with self._alone_with(spec):
                 self._make(spec, missing)
             if spec.name in self.unavailable and not or_errors:
                 raise ModelUnavailable(self.unavailable[spec.name])
@@ -94,7 +95,7 @@ class Runner:
     def send_ahead(self, spec: ModelSpec, calls: Sequence[Call]) -> None:
         """Submit a batch without waiting for it, so that a study's batches run side by side."""
         if spec.batch and not self.dry_run and not self._barred(spec):
-            with suppress(ModelUnavailable), self._alone_with(spec):
+            with self._alone_with(spec):
                 missing = self._missing(call_keys(spec.identity(), calls), calls)
                 self._batches(spec).send_ahead(list(missing.items()))
 
@@ -148,10 +149,12 @@ class Runner:
 
     @contextmanager
     def _alone_with(self, spec: ModelSpec) -> Iterator[None]:
-        """One process at a time asks a model, and the next finds those replies in the store."""
+        """One process at a time asks a model, and the next finds those replies in the store.
+
+        If the endpoint turns the model away, that is noted in `unavailable`, and not raised.
+        """
         self.store.prepare()
-        (locks := self._workspace.build / "locks").mkdir(parents=True, exist_ok=True)
-        lock = FileLock(locks / _fingerprint(spec))
+        lock = FileLock(self._workspace.build / "locks" / _fingerprint(spec))
         try:
             lock.acquire(timeout=0)
         except Timeout:
@@ -163,7 +166,6 @@ class Runner:
                 yield
         except ModelUnavailable as error:
             self.unavailable[spec.name] = str(error)
-            raise
         finally:
             lock.release()
 
@@ -203,7 +205,10 @@ class Runner:
             self._progress.count(done=1, more=bool(call.turn))
 
     def _batches(self, spec: ModelSpec) -> "BatchEngine":
-        return self._engines.batches(spec, self._batch_folder(spec))
+        from helpers.models.endpoint.batch import BatchEngine  # the SDK is slow to import
+
+        engine = BatchEngine(spec, self.budget, self._batch_folder(spec))
+        return self._batch_engines.setdefault(spec.name, engine)  # kept for what it has learnt
 
     def _has_batches(self, spec: ModelSpec) -> bool:
         return any(self._batch_folder(spec).glob("*.json"))

@@ -12,25 +12,18 @@ from helpers.study.providers import CONNECT_SECONDS, is_loopback
 
 def open_client(spec: ModelSpec) -> openai.OpenAI:
     """A client for routes other than chat. It does not retry."""
-    transport = openai.DefaultHttpxClient(**_transport(spec))
-    return openai.OpenAI(http_client=transport, **_options(spec, find_key(spec)))
+    return openai.OpenAI(**_options(spec, find_key(spec), openai.DefaultHttpxClient))
 
 
 def open_async_client(spec: ModelSpec, key: str) -> openai.AsyncOpenAI:
-    transport = openai.DefaultAsyncHttpxClient(**_transport(spec))
-    return openai.AsyncOpenAI(http_client=transport, **_options(spec, key))
+    return openai.AsyncOpenAI(**_options(spec, key, openai.DefaultAsyncHttpxClient))
 
 
-def _transport(spec: ModelSpec) -> dict[str, Any]:
-    return {
-        "follow_redirects": False,
-        "trust_env": not is_loopback(spec.base_url or ""),  # a proxy cannot reach this machine
-    }
-
-
-def _options(spec: ModelSpec, key: str) -> dict[str, Any]:
+def _options(spec: ModelSpec, key: str, transport: type) -> dict[str, Any]:
     unwanted = dict.fromkeys(account_headers(), openai.omit)  # the SDK adds them
+    by_proxy = not is_loopback(spec.base_url or "")  # a proxy cannot reach this machine
     return {
+        "http_client": transport(follow_redirects=False, trust_env=by_proxy),
         "base_url": spec.base_url,
         "api_key": key or "no-key",  # the SDK would otherwise take OPENAI_API_KEY
         "default_headers": unwanted | request_headers(spec, key),

@@ -6,13 +6,10 @@ import sys
 import tempfile
 import time
 import uuid
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
-from itertools import accumulate, takewhile
 from pathlib import Path
-from statistics import fmean
-from typing import IO, Any
+from typing import Any
 
 import orjson
 
@@ -40,19 +37,18 @@ class _Job:
     batch_id: str = ""
     name: str = field(default_factory=lambda: f"{uuid.uuid4().hex}.json")
     refused: list[str] = field(default_factory=list)  # the settings that were left out
+    tokens: int = 0  # as estimated
     room: int = 0  # as the engine knew it, for a later run to go on with
-    is_alone: bool = True  # no other batch of ours was in the queue
+    is_alone: bool = False  # no other batch of ours was in the queue
 
 
 class BatchEngine:
     """`folder` holds this model's open batches. The caller keeps other processes out of it."""
 
-    def __init__(
-        self, spec: ModelSpec, budget: Budget, folder: Path, refusals: Refusals | None = None
-    ) -> None:
+    def __init__(self, spec: ModelSpec, budget: Budget, folder: Path) -> None:
         self._spec = spec.model_copy(update={"batch": True})
         self._budget, self._folder, self._tariff = budget, folder, Tariff(self._spec)
-        self._refusals = refusals or Refusals()
+        self._refusals = Refusals()
         self._room = 0  # the tokens that the account may enqueue, once a batch has been too large
 
     def complete(self, calls: Calls, deliver: Deliver) -> None:
@@ -74,25 +70,17 @@ class BatchEngine:
         """Send off the calls that are in no batch yet, as far as the budget and the queue go."""
         under_way = self.under_way()
         fresh = [(key, call) for key, call in calls if key not in under_way]
-        if self._goes_in_turn() and len(fresh) < len(calls):
+        if (in_turn := self._goes_in_turn()) and len(fresh) < len(calls):
             return
-        if self._budget.limit is not None and fresh:
-            if not (affordable := _within(fresh, self._tariff.at_most, self._budget.allows)):
-                raise self._budget.reached(self._spec.name, self._tariff.at_most(fresh[0][1]))
-            fresh = affordable
-        with closing(BatchApi(self._spec)) as api:
-            if self._room:
-                for job in self._jobs():  # those of other benchmarks fill the same queue
-                    if job.batch_id:
-                        self._wait(api, job)
-                fresh = _within(fresh, self._tokens, lambda sum_: sum_ <= self._room) or fresh[:1]
-            is_alone, refused = bool(self._room) or not under_way, sorted(self._refusals.names)
-            for file, keys in self._files(fresh):
-                job = _Job(api.upload(file), keys, refused=refused)
-                job.room, job.is_alone, is_alone = self._room, is_alone, False
-                self._save(job)
-                if not self._start(api, job, dict(fresh), is_new=True):
+        with BatchApi(self._spec) as api:
+            for job in self._jobs():
+                if self._room and job.batch_id:  # those of other benchmarks fill the same queue
+                    self._wait(api, job)
+            while fresh:
+                job = self._upload(api, fresh, is_alone=bool(self._room) or not self._jobs())
+                if not self._start(api, job, is_new=True) or in_turn:
                     return
+                fresh = fresh[len(job.keys) :]
 
     def gather(self, calls: Calls, deliver: Deliver) -> list[str]:
         """Wait for each open batch that holds any of `calls`. Returns the keys delivered.
@@ -101,46 +89,49 @@ class BatchEngine:
         """
         wanted = dict(calls)
         jobs = [job for job in self._jobs() if not wanted.keys().isdisjoint(job.keys)]
-        with closing(BatchApi(self._spec)) as api:
-            jobs = [j for j in jobs if j.batch_id or self._start(api, j, wanted, is_new=False)]
+        with BatchApi(self._spec) as api:
+            jobs = [j for j in jobs if j.batch_id or self._start(api, j, is_new=False)]
             return [key for job in jobs for key in self._finish(api, job, wanted, deliver)]
 
     def _goes_in_turn(self) -> bool:
         self._room = min(filter(None, [self._room, *(j.room for j in self._jobs())]), default=0)
         return self._budget.limit is not None or bool(self._room)
 
-    def _tokens(self, call: Call) -> int:
-        return input_tokens(self._spec, call)
-
-    def _files(self, calls: Calls) -> Iterator[tuple[IO[bytes], list[str]]]:
-        lines = ((key, self._line(key, call)) for key, call in calls)
-        entry = next(lines, None)
-        while entry:
-            with tempfile.TemporaryFile() as file:
-                keys: list[str] = []
-                while entry and len(keys) < MOST_REQUESTS:
-                    if keys and file.tell() + len(entry[1]) > MOST_BYTES:
-                        break
-                    keys.append(entry[0])
-                    file.write(entry[1])
-                    entry = next(lines, None)
-                yield file, keys
+    def _upload(self, api: BatchApi, calls: Calls, *, is_alone: bool) -> _Job:
+        """The first calls, as far as one file, the queue and the budget have room."""
+        job = _Job("", [], refused=sorted(self._refusals.names), room=self._room, is_alone=is_alone)
+        cost = 0.0
+        with tempfile.TemporaryFile() as file:
+            for key, call in calls[:MOST_REQUESTS]:
+                line, tokens = self._line(key, call), job.tokens + input_tokens(self._spec, call)
+                cost += 0 if self._budget.limit is None else self._tariff.at_most(call)
+                is_full = file.tell() + len(line) > MOST_BYTES or 0 < self._room < tokens
+                if (is_full and job.keys) or not self._budget.allows(cost):
+                    break
+                file.write(line)
+                job.keys.append(key)
+                job.tokens = tokens
+            if not job.keys:
+                raise self._budget.reached(self._spec.name, cost)
+            job.file_id = api.upload(file)
+        self._save(job)
+        return job
 
     def _line(self, key: str, call: Call) -> bytes:
         body = body_for(self._spec, call, settings_for(self._spec, call, self._refusals.names))
         request = {"custom_id": key, "method": "POST", "url": "/v1/chat/completions", "body": body}
         return orjson.dumps(request) + b"\n"
 
-    def _start(self, api: BatchApi, job: _Job, calls: dict[str, Call], *, is_new: bool) -> bool:
+    def _start(self, api: BatchApi, job: _Job, *, is_new: bool) -> bool:
         try:
             job.batch_id = api.start(job.file_id, is_new=is_new)
         except QueueFull as error:
-            self._make_smaller(job, calls, str(error))
+            self._make_smaller(job, str(error))
             return False
         self._save(job)
         return True
 
-    def _make_smaller(self, job: _Job, calls: dict[str, Call], message: str) -> None:
+    def _make_smaller(self, job: _Job, message: str) -> None:
         """Give up a batch that the queue had no room for, and size those that follow."""
         (self._folder / job.name).unlink()
         if job.is_alone and len(job.keys) == 1:
@@ -148,11 +139,10 @@ class BatchEngine:
                 f'Model "{self._spec.name}": the batch queue has no room for even one call '
                 f"({message}). Run again when the account's other batches have ended."
             )
-        tokens = len(job.keys) * fmean(self._tokens(calls[k]) for k in job.keys if k in calls)
         stated = re.search(r"(?i)limit\W+(\d[\d,]*)", message)
         room = 0.9 * int(stated[1].replace(",", "")) if stated else sys.maxsize
-        if job.is_alone and room >= tokens:  # the provider counts more tokens than we estimate
-            room = tokens / 2
+        if job.is_alone and room >= job.tokens > 0:  # the provider counts more than we estimate
+            room = job.tokens / 2
         self._room = max(1, int(min(room, self._room or room)))
         print(
             f"{self._spec.name}: {len(job.keys):,} calls passed the account's limit on enqueued "
@@ -181,7 +171,7 @@ class BatchEngine:
         cause = ((batch.get("errors") or {}).get("data") or [{}])[0]
         said = cause.get("message", "no cause was given")
         if batch["status"] == "failed" and QUEUE_FULL.search(str(cause)):
-            self._make_smaller(job, calls, said)
+            self._make_smaller(job, said)
             return []
         delivered, stop = [], None
         for key, outcome in self._outcomes(api, job, batch, cause, calls):
@@ -215,7 +205,7 @@ class BatchEngine:
         unanswered = dict.fromkeys(job.keys)
         for file_id in filter(None, [batch.get("output_file_id"), batch.get("error_file_id")]):
             for result in api.results(file_id):
-                if (key := result.get("custom_id", "")) in unanswered:
+                if (key := result["custom_id"]) in unanswered:
                     del unanswered[key]
                     response = result.get("response") or {}
                     status = response.get("status_code") or (400 if result.get("error") else 200)
@@ -236,11 +226,3 @@ class BatchEngine:
         draft = self._folder / f"{job.name}.draft"
         draft.write_text(json.dumps(asdict(job)), encoding="utf-8")
         draft.replace(self._folder / job.name)
-
-
-def _within(
-    calls: Calls, size: Callable[[Call], float], allows: Callable[[float], bool]
-) -> list[tuple[str, Call]]:
-    """The first calls, as far as the sum of their sizes is allowed."""
-    sums = takewhile(allows, accumulate(size(call) for _, call in calls))
-    return [entry for entry, _ in zip(calls, sums, strict=False)]

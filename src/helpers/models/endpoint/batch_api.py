@@ -4,6 +4,7 @@ import re
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from itertools import count
 from typing import IO, Any, TypeVar
 
@@ -14,7 +15,7 @@ from helpers.errors import UserError
 from helpers.models.calls import ModelUnavailable
 from helpers.models.endpoint.faults import Fault, classify
 from helpers.models.endpoint.response import parse
-from helpers.study.api_keys import find_key, without_key
+from helpers.study.api_keys import find_key
 from helpers.study.endpoint_client import open_client
 from helpers.study.model_spec import ModelSpec
 
@@ -23,7 +24,7 @@ QUEUE_FULL = re.compile(r"(?i)enqueued|token_limit_exceeded")
 T = TypeVar("T")
 
 
-class QueueFull(Exception):
+class QueueFull(UserError):
     """The account has no room for so many enqueued tokens."""
 
 
@@ -31,18 +32,18 @@ class _Garbled(Exception):
     pass
 
 
-class BatchApi:
+class BatchApi(AbstractContextManager["BatchApi"]):
     def __init__(self, spec: ModelSpec) -> None:
         self._spec, self._key, self._client = spec, find_key(spec), open_client(spec)
+        self._raw = self._client.with_raw_response  # the SDK would take any 200 for an answer
 
-    def close(self) -> None:
+    def __exit__(self, *_: object) -> None:
         self._client.close()
 
     def upload(self, file: IO[bytes]) -> str:
         def send() -> str:
             file.seek(0)
-            files = self._client.files.with_raw_response
-            response = files.create(file=("calls.jsonl", file), purpose="batch")
+            response = self._raw.files.create(file=("calls.jsonl", file), purpose="batch")
             return str(self._object(response.content, "id")["id"])
 
         return self._patiently(send)
@@ -56,7 +57,7 @@ class BatchApi:
             for batch in self._all_batches() if next(tries) else []:
                 if batch.get("input_file_id") == file_id:
                     return str(batch["id"])
-            response = self._client.batches.with_raw_response.create(
+            response = self._raw.batches.create(
                 input_file_id=file_id, endpoint="/v1/chat/completions", completion_window="24h"
             )
             return str(self._object(response.content, "id")["id"])
@@ -64,8 +65,8 @@ class BatchApi:
         return self._patiently(find_or_create)
 
     def batch(self, batch_id: str) -> dict[str, Any]:
-        batches = self._client.batches.with_raw_response
-        return self._patiently(lambda: self._object(batches.retrieve(batch_id).content, "status"))
+        retrieve = self._raw.batches.retrieve
+        return self._patiently(lambda: self._object(retrieve(batch_id).content, "status"))
 
     def results(self, file_id: str) -> Iterator[dict[str, Any]]:
         """The lines of a result file. It is fetched whole first, so that none is missed."""
@@ -82,23 +83,19 @@ class BatchApi:
         with tempfile.TemporaryFile() as file:
             self._patiently(lambda: fetch(file))
             file.seek(0)
-            yield from map(self._parse, filter(bytes.strip, file))
+            yield from (parse(line, self._key) for line in filter(bytes.strip, file))
 
     def _all_batches(self) -> Iterator[dict[str, Any]]:
         after: Any = openai.omit
         while True:
-            response = self._client.batches.with_raw_response.list(limit=100, after=after)
-            page = self._object(response.content, "data")
+            page = self._object(self._raw.batches.list(limit=100, after=after).content, "data")
             yield from page["data"]
             if not (page.get("has_more") and page["data"]):
                 return
             after = page["data"][-1]["id"]
 
-    def _parse(self, content: bytes) -> Any:
-        return parse(without_key(content.decode("utf-8", "replace"), self._key).encode())
-
     def _object(self, content: bytes, holding: str) -> dict[str, Any]:
-        if isinstance(payload := self._parse(content), dict) and holding in payload:
+        if isinstance(payload := parse(content, self._key), dict) and holding in payload:
             return payload
         raise _Garbled
 
@@ -108,7 +105,7 @@ class BatchApi:
             try:
                 return request()
             except openai.APIStatusError as error:
-                status, body = error.status_code, self._parse(error.response.content)
+                status, body = error.status_code, parse(error.response.content, self._key)
                 if QUEUE_FULL.search(str(body)):
                     raise QueueFull(body) from None
                 if status == 404:

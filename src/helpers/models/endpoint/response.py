@@ -13,6 +13,7 @@ from helpers.models.endpoint.request import Settings
 from helpers.models.prices import Tariff, audio_tokens, input_tokens, tokens_in
 from helpers.models.served_models import is_substitute
 from helpers.records import media_in
+from helpers.study.api_keys import without_key
 
 _TEXT_FIELDS = ("content", "refusal", "reasoning_content", "reasoning")
 _BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
@@ -20,8 +21,10 @@ _FINISH_REASONS = {"max_tokens": "length", "model_length": "length", "safety": "
 NOT_A_REPLY = Fault("passing", "the endpoint sent something other than a chat completion")
 
 
-def parse(content: bytes) -> Any:
+def parse(content: bytes, key: str = "") -> Any:
     """JSON, a stream of events joined into the same shape, or else the plain text."""
+    # Some servers echo the API key, so it goes before anything is read. Latin-1 keeps every byte.
+    content = without_key(content.decode("latin-1"), key).encode("latin-1")
     try:
         return orjson.loads(content)
     except orjson.JSONDecodeError:

@@ -17,7 +17,7 @@ from helpers.models.endpoint.request import body_for, settings_for
 from helpers.models.endpoint.response import parse, read_response
 from helpers.models.prices import Tariff
 from helpers.records import media_in
-from helpers.study.api_keys import request_headers, without_key
+from helpers.study.api_keys import request_headers
 from helpers.study.model_spec import ModelSpec
 from helpers.study.providers import CONNECT_SECONDS, is_loopback
 
@@ -58,8 +58,7 @@ class HttpSender:
             return Fault("passing", f"no reply within {spec.timeout:g} s", maybe_billed=True)
         except aiohttp.ClientError:
             return Fault("passing", "the connection was dropped", maybe_billed=True)
-        # Some servers echo the key, so it goes before anything is read. Latin-1 keeps every byte.
-        payload = parse(without_key(content.decode("latin-1"), self._key).encode("latin-1"))
+        payload = parse(content, self._key)
         status, headers, has_key = response.status, response.headers, bool(self._key)
         return read_response(status, payload, self._tariff, call, settings, headers, has_key)
 

@@ -1,6 +1,5 @@
 """Images and texts as unit vectors in one space, by any CLIP or SigLIP model."""
 
-import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -40,7 +39,7 @@ class Embedder:
             pictures = [open_image(media) for media in batch]
             return self._processor.image_processor(pictures, return_tensors="pt")
 
-        return self._embed(images, read, self._model.get_image_features, "image")
+        return self._embed(images, read, self._model.get_image_features)
 
     def texts(self, texts: Sequence[str]) -> Vectors:
         config = self._model.config
@@ -57,18 +56,13 @@ class Embedder:
                 return_tensors="pt",
             )
 
-        return self._embed(texts, read, self._model.get_text_features, "text")
+        return self._embed(texts, read, self._model.get_text_features)
 
     @without_gradients
-    def _embed(
-        self, things: Sequence[Any], read: Callable[[Any], Any], tower: Any, unit: str
-    ) -> Vectors:
+    def _embed(self, things: Sequence[Any], read: Callable[[Any], Any], tower: Any) -> Vectors:
         vectors = []
-        with tqdm(
-            total=len(things), desc=self._name, unit=unit, file=sys.stderr, mininterval=1
-        ) as bar:
-            for start in range(0, len(things), BATCH):
-                inputs = read(things[start : start + BATCH]).to(self._model.device)
-                vectors.append(tower(**inputs, return_dict=True).pooler_output.cpu())
-                bar.update(len(vectors[-1]))
+        batches = range(0, len(things), BATCH)
+        for start in tqdm(batches, self._name, unit="batch", mininterval=1):
+            inputs = read(things[start : start + BATCH]).to(self._model.device)
+            vectors.append(tower(**inputs, return_dict=True).pooler_output.cpu())
         return np.asarray(torch.nn.functional.normalize(torch.cat(vectors), dim=1).numpy())

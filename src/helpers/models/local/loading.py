@@ -1,11 +1,11 @@
 """Loading a model on the best device, and turning a call into the text that it reads."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import torch
 import transformers
@@ -20,10 +20,7 @@ from helpers.study.model_spec import ModelSpec
 
 DEFAULT_MAX_TOKENS = 512
 Method = TypeVar("Method")
-
-
-def without_gradients(method: Method) -> Method:
-    return cast(Method, torch.inference_mode()(method))
+without_gradients: Callable[[Method], Method] = torch.inference_mode()  # typed, for decorating
 
 
 @dataclass
@@ -48,6 +45,9 @@ class LoadedModel:
 
     def temperature(self, call: Call) -> float:
         return (self.spec.temperature if call.temperature is None else call.temperature) or 0.0
+
+    def seed(self, key: str) -> int:
+        return int(key[:15], 16)
 
     def opening(self, call: Call) -> str:
         return "" if self.model.config.is_encoder_decoder else call.opening

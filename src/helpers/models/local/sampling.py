@@ -10,7 +10,7 @@ class Sampler:
     def __init__(self, loaded: LoadedModel, key: str, call: Call) -> None:
         self._temperature = loaded.temperature(call)
         self._top_p = loaded.spec.top_p
-        self._generator = torch.Generator().manual_seed(int(key[:15], 16))
+        self._generator = torch.Generator().manual_seed(loaded.seed(key))
 
     def pick(self, logits: torch.Tensor) -> int:
         if not self._temperature:
