@@ -1,8 +1,10 @@
 """Whether a table's numbers agree with each other, as far as their printed digits can tell."""
 
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 TINY = 1e-9
@@ -29,35 +31,43 @@ def of_items(cells: pd.DataFrame) -> pd.DataFrame:
     return cells[(cells["unit"] == "percent") & cells["n"].notna() & ~people]
 
 
-def _breakdowns(cells: pd.DataFrame, units: list[str]) -> Iterator[tuple[Any, str, pd.DataFrame]]:
+def grouped(cells: Iterable[Any], *fields: str) -> list[list[Any]]:
+    """Cells that agree in `fields`. On tables this small, `groupby` is ten times slower."""
+    groups: dict[object, list[Any]] = {}
+    for cell in cells:
+        groups.setdefault(attrgetter(*fields)(cell), []).append(cell)
+    return list(groups.values())
+
+
+def _breakdowns(cells: pd.DataFrame, units: list[str]) -> Iterator[tuple[Any, str, list[Any]]]:
     """Each total, a name for one way in which the table breaks it down, and those parts."""
-    for _, table in cells[cells["unit"].isin(units)].groupby(["paper", "table"], sort=False):
-        plain = table[table["total_of"] == ""]
-        for total in table[table["total_of"] != ""].itertuples():
-            if total.total_of == "columns":
-                parts = plain[plain["row"] == total.row]
-            else:
-                parts = plain[plain["column"] == total.column]
-                parts = parts[parts["block"] == total.block] if total.block else parts
-            for block, group in parts.groupby("block", sort=False):
-                if len(group) > 1:
-                    yield total, place_of(total) + f", by {block}" * (block != total.block), group
+    for table in grouped(cells[cells["unit"].isin(units)].itertuples(), "paper", "table"):
+        for total in (cell for cell in table if cell.total_of):
+            for parts in grouped((cell for cell in table if _is_part(cell, total)), "block"):
+                by = f", by {parts[0].block}" * (parts[0].block != total.block)
+                if len(parts) > 1:
+                    yield total, place_of(total) + by, parts
+
+
+def _is_part(cell: Any, total: Any) -> bool:
+    in_column = cell.column == total.column and total.block in ("", cell.block)
+    return not cell.total_of and (in_column if total.total_of == "rows" else cell.row == total.row)
 
 
 def totals(cells: pd.DataFrame) -> pd.DataFrame:
     """Counts should sum to their total, and shares to 100."""
     rows = []
     for total, place, parts in _breakdowns(cells[cells["exact_n"]], ["count"]):
-        added = parts["value"].sum()
+        added = sum(part.value for part in parts)
         is_mean = total.row.rpartition(" / ")[2].lower() in ("avg", "avg.", "average", "mean")
         if is_mean and abs(added / len(parts) - total.value) <= 0.5:
             continue
         sentence = f"The {len(parts)} parts sum to {added:,.10g}; the total is {total.value:,.10g}."
         rows.append((total, place, added, abs(added - total.value) < TINY, sentence))
     shares = cells[(cells["unit"] == "share") & (cells["total_of"] == "")]
-    for _, parts in shares.groupby(["paper", "table", "column", "block"], sort=False):
-        added, whole = parts["value"].sum(), next(parts.assign(value=100.0).itertuples())
-        agrees = abs(added - 100) <= parts["slack"].sum() + TINY
+    for parts in grouped(shares.itertuples(), "paper", "table", "column", "block"):
+        added, whole = sum(part.value for part in parts), parts[0]._replace(value=100.0)
+        agrees = abs(added - 100) <= sum(part.slack for part in parts) + TINY
         rows.append((whole, whole.column, added, agrees, f"The shares sum to {added:.6g}%."))
     return findings("total", rows)
 
@@ -69,21 +79,20 @@ def weighted_means(cells: pd.DataFrame) -> pd.DataFrame:
     """
     rows, unsized = [], []
     for total, place, parts in _breakdowns(cells, ["percent", "mean"]):
-        slack = total.slack + parts["slack"].max() + TINY
-        plain = parts["value"].mean()
-        if parts["n"].isna().any() or (parts["n"] == total.n).all():
-            nearest = min(max(total.value, parts["value"].min()), parts["value"].max())
-            agrees = abs(nearest - total.value) <= slack
-            sentence = (
-                f"The total {total.value:g} is {'in' if agrees else 'outside'} its parts' range."
-            )
+        values, sizes, slacks = np.array([(part.value, part.n, part.slack) for part in parts]).T
+        if np.isnan(sizes).any() or (sizes == total.n).all():
+            nearest = np.clip(total.value, values.min(), values.max())
+            agrees = abs(nearest - total.value) <= total.slack + slacks.max() + TINY
+            side = "in" if agrees else "outside"
+            sentence = f"The total {total.value:g} is {side} its parts' range."
             unsized.append((total, place, nearest, agrees, sentence))
             continue
         # A spreadsheet drops the zeros of 100.00 and 85.70: the finest digit is the table's.
-        slack = total.slack + parts["slack"].min() + TINY
-        mean = (parts["value"] * parts["n"]).sum() / parts["n"].sum()
+        slack = total.slack + slacks.min() + TINY
+        mean = np.average(values, weights=sizes)
+        agrees = abs(mean - total.value) <= slack
         sentence = f"The total is {total.value:g}; the parts, weighted by size, give {mean:.2f}."
-        if not (agrees := abs(mean - total.value) <= slack) and abs(plain - total.value) <= slack:
+        if not agrees and abs(values.mean() - total.value) <= slack:
             sentence += " It equals their unweighted mean."
         rows.append((total, place, mean, agrees, sentence))
     return pd.concat([findings("weighted mean", rows), findings("range", unsized)])
@@ -124,16 +133,9 @@ def changes(cells: pd.DataFrame) -> pd.DataFrame:
 
 def repeats(cells: pd.DataFrame) -> pd.DataFrame:
     """One quantity that is printed in two places should have one value."""
-    return findings(
-        "repeat",
-        (
-            (
-                cell,
-                place_of(cell),
-                cell.other_value,
-                abs(cell.value - cell.other_value) <= abs(cell.slack - cell.other_slack) + TINY,
-                f"It is {cell.value:g} here and {cell.other_value:g} in {cell.other_table}.",
-            )
-            for cell in cells.dropna(subset="other_value").itertuples()
-        ),
-    )
+    rows = []
+    for cell in cells.dropna(subset="other_value").itertuples():
+        agrees = abs(cell.value - cell.other_value) <= abs(cell.slack - cell.other_slack) + TINY
+        sentence = f"It is {cell.value:g} here and {cell.other_value:g} in {cell.other_table}."
+        rows.append((cell, place_of(cell), cell.other_value, agrees, sentence))
+    return findings("repeat", rows)

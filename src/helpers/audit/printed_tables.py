@@ -1,9 +1,9 @@
 """What the study's `tables` name: one table in a spreadsheet, or a paper's tables in YAML."""
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 import yaml
@@ -16,6 +16,12 @@ from helpers.errors import UserError, suggest
 from helpers.study.entry import Entry
 
 _NUMBERS = ["value", "slack", "n", "correct", "low", "high", "bound_slack", "change"]
+_TYPES: dict[str, Any] = dict.fromkeys(Cell._fields, "str") | dict.fromkeys(_NUMBERS, float)
+_TYPES |= {"rival_rows": bool, "paper": "str", "table": "str", "exact_n": bool}
+_TYPES |= {"stated_method": "str", "spare_items": int, "baseline": float}
+_TYPES |= {"other_table": object, "other_value": float, "other_slack": float}
+
+_Cells = dict[tuple[str, str], Cell]  # one table's, by row and column
 
 
 class Table(Entry):
@@ -49,46 +55,20 @@ class Paper(Entry):
 
 def read_papers(paths: Sequence[Path]) -> tuple[list[Paper], pd.DataFrame]:
     """The papers, and one row for each number in their tables."""
-    read = [_read(path) for path in paths]
-    names = [paper.name.casefold() for paper, _ in read]
+    papers, rows = [], []
+    for path in paths:
+        papers.append(paper := _paper(path))
+        tables = {table.name: _cells(table, path) for table in paper.tables}
+        rows += [row for table in paper.tables for row in _linked(paper, table, tables)]
+    names = [paper.name.casefold() for paper in papers]
     if twice := [name for name in names if names.count(name) > 1]:
         raise UserError(f'Two entries of `tables` are named "{twice[0]}". Rename one.')
-    frames = [cells for _, cells in read] or [_linked(_frame([], "", Table(name="")), [])]
-    return [paper for paper, _ in read], pd.concat(frames, ignore_index=True)
+    return papers, pd.DataFrame(rows, columns=list(_TYPES), dtype=object).astype(_TYPES)
 
 
-def _frame(cells: list[Cell], paper: str, table: Table) -> pd.DataFrame:
-    types = dict.fromkeys(Cell._fields, "str") | dict.fromkeys(_NUMBERS, "float")
-    frame = pd.DataFrame(cells, columns=Cell._fields).astype(types | {"rival_rows": "bool"})
-    frame = frame.assign(paper=paper, table=table.name, exact_n=not table.approximate_n)
-    return frame.assign(stated_method=table.interval, spare_items=table.spare_items)
-
-
-def _read(path: Path) -> tuple[Paper, pd.DataFrame]:
-    if path.suffix.lower() in (".yaml", ".yml"):
-        paper = _described(path)
-    else:
-        paper = Paper(
-            name=path.stem, tables=[Table(name=path.name, file=path.name, figure="table")]
-        )
-    frames = []
-    for table in paper.tables:
-        rows = read_rows(path.parent / table.file) if table.file else _inline(table, path)
-        if not (cells := read_cells(rows, table.n) if rows else []):
-            raise UserError(
-                f"{path.name}: {table.name} has no numbers to check. Give a row of headings, "
-                "labels in the first column, and a column of percentages or counts."
-            )
-        frames.append(frame := _frame(cells, paper.name, table))
-        if len(twice := frame[frame.duplicated(["row", "column"])]):
-            raise UserError(
-                f'{path.name}: {table.name} has two rows labelled "{twice["row"].iloc[0]}". '
-                "Add a column of labels that tells them apart."
-            )
-    return paper, _linked(pd.concat(frames, ignore_index=True), paper.tables)
-
-
-def _described(path: Path) -> Paper:
+def _paper(path: Path) -> Paper:
+    if path.suffix.lower() not in (".yaml", ".yml"):
+        return Paper(name=path.stem, tables=[Table(name=path.name, file=path.name, figure="table")])
     try:
         paper = Paper.model_validate(yaml.safe_load(path.read_bytes()))
     except (yaml.YAMLError, RecursionError) as error:
@@ -110,6 +90,23 @@ def _described(path: Path) -> Paper:
     return paper
 
 
+def _cells(table: Table, path: Path) -> _Cells:
+    rows = read_rows(path.parent / table.file) if table.file else _inline(table, path)
+    cells: _Cells = {}
+    for cell in read_cells(rows, table.n) if rows else []:
+        if cells.setdefault((cell.row, cell.column), cell) is not cell:
+            raise UserError(
+                f'{path.name}: {table.name} has two rows labelled "{cell.row}". '
+                "Add a column of labels that tells them apart."
+            )
+    if not cells:
+        raise UserError(
+            f"{path.name}: {table.name} has no numbers to check. Give a row of headings, "
+            "labels in the first column, and a column of percentages or counts."
+        )
+    return cells
+
+
 def _inline(table: Table, path: Path) -> list[Row]:
     headings, *lines = list(csv.reader(table.csv.splitlines(), skipinitialspace=True)) or [[]]
     source, rows = Source(f"{path.name} {table.name} row"), []
@@ -122,27 +119,23 @@ def _inline(table: Table, path: Path) -> list[Row]:
     return rows
 
 
-def _linked(cells: pd.DataFrame, tables: Sequence[Table]) -> pd.DataFrame:
-    """Adds the value from which each change is counted, and the one that a cell repeats."""
-    by_name = {table.name: table for table in tables}
-    by_place = {(c.table, c.row, c.column): c for c in cells.itertuples()}
-    plain = cells[cells["change"].isna() & (cells["unit"] != "count")]
-    in_row = {(c.table, c.row): c for c in reversed(list(plain.itertuples()))}
-    in_column = {(c.table, c.column): c for c in reversed(list(plain.itertuples()))}
-    links = []
-    for cell in cells.itertuples():
-        table, start = by_name[cell.table], None
-        if pd.notna(cell.change) and table.baseline:
-            start = by_place.get((table.baseline, cell.row, cell.column))
-        elif pd.notna(cell.change):
-            start = in_row.get((cell.table, cell.row)) or in_column.get((cell.table, cell.column))
+def _linked(paper: Paper, table: Table, tables: dict[str, _Cells]) -> Iterator[tuple[Any, ...]]:
+    """Each cell with the value from which its change is counted, and the one that it repeats."""
+    cells = tables[table.name].values()
+    plain = [cell for cell in cells if cell.change is None and cell.unit != "count"]
+    in_row = {cell.row: cell for cell in reversed(plain)}
+    in_column = {cell.column: cell for cell in reversed(plain)}
+    about = (paper.name, table.name, not table.approximate_n, table.interval, table.spare_items)
+    for cell in cells:
+        start = in_row.get(cell.row) or in_column.get(cell.column)
+        if table.baseline:
+            start = tables[table.baseline].get((cell.row, cell.column))
+        baseline = start.value if start and cell.change is not None else None
         column = table.repeated_columns.get(cell.column, cell.column)
-        same = by_place.get((table.repeats, cell.row, column))
-        if same and table.complement:
-            source = f"{same.table}, as 100 − {same.value:g}"
-            same = same._replace(table=source, value=round(100 - same.value, 9))
-        links.append(
-            (start and start.value, same and same.table, same and same.value, same and same.slack)
-        )
-    columns = {"baseline": float, "other_table": object, "other_value": float, "other_slack": float}
-    return cells.join(pd.DataFrame(links, columns=list(columns)).astype(columns))
+        if not (same := tables.get(table.repeats, {}).get((cell.row, column))):
+            yield *cell, *about, baseline, None, None, None
+        elif table.complement:
+            source = f"{table.repeats}, as 100 − {same.value:g}"
+            yield *cell, *about, baseline, source, round(100 - same.value, 9), same.slack
+        else:
+            yield *cell, *about, baseline, table.repeats, same.value, same.slack

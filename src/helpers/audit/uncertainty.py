@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.stats import binom, fisher_exact
 from statsmodels.stats.proportion import proportion_confint
 
-from helpers.audit.arithmetic import TINY, findings, of_items, place_of
+from helpers.audit.arithmetic import TINY, findings, grouped, of_items, place_of
 from helpers.stats import holm
 
 _USUAL = {"wilson": "wilson", "clopper-pearson": "beta", "wald": "normal"}
@@ -91,25 +91,17 @@ def gains(cells: pd.DataFrame, alpha: float = 0.05) -> pd.DataFrame:
 
 
 def _claims(cells: pd.DataFrame) -> Iterator[tuple[Any, str, float]]:
-    for _, table in cells[cells["other_value"].isna()].groupby(["paper", "table"], sort=False):
-        changed = table.dropna(subset="change")
-        for cell in changed.itertuples():
-            yield cell, place_of(cell), cell.value - cell.change
-        if len(changed):
+    for table in grouped(cells[cells["other_value"].isna()].itertuples(), "paper", "table"):
+        if changed := [cell for cell in table if pd.notna(cell.change)]:
+            yield from ((cell, place_of(cell), cell.value - cell.change) for cell in changed)
             continue
         # Rivals lie across the breakdown that a total closes, or else in rows that name models.
-        overall = table[table["total_of"] != ""]
-        if len(overall):
-            in_columns = (overall["total_of"] == "rows").all() and overall["column"].nunique() > 1
-            contest, rival = ("row", "column") if in_columns else ("column", "row")
-        else:
-            overall, contest, rival = table[table["rival_rows"]], "column", "row"
-        for (name, _), rivals in overall.groupby([contest, "n"], sort=False):
-            best = rivals.nlargest(2, "value")
-            if best["value"].nunique() == 2:
-                first, second = best.itertuples()
-                yield (
-                    first,
-                    f"{getattr(first, rival)} over {getattr(second, rival)}, {name}",
-                    second.value,
-                )
+        overall = [cell for cell in table if cell.total_of]
+        in_columns = {cell.total_of for cell in overall} == {"rows"}
+        in_columns &= len({cell.column for cell in overall}) > 1
+        contest, rival = ("row", "column") if in_columns else ("column", "row")
+        for rivals in grouped(overall or [c for c in table if c.rival_rows], contest, "n"):
+            first, *rest = sorted(rivals, key=lambda cell: -cell.value)
+            if rest and (second := rest[0]).value < first.value:
+                lead = f"{getattr(first, rival)} over {getattr(second, rival)}"
+                yield first, f"{lead}, {getattr(first, contest)}", second.value
