@@ -26,15 +26,13 @@ def redraw(tables: Sequence[tuple[str, pd.DataFrame]], source: str) -> Figure:
         1, len(tables), figsize=(width, height), width_ratios=widths, squeeze=False
     )
     for ax, (title, cells), count in zip(axes[0], tables, columns, strict=True):
+        ax.tick_params(left=False, bottom=count <= 2)  # a mark of no length would still be drawn
+        ax.tick_params(axis="y" if count <= 2 else "both", length=0)
         (_grid if count > 2 else _dots)(cells, ax)
         room = int((width - 1.3 * len(tables)) * 14 * max(3, count) / sum(widths))  # characters
         ax.set_title(plots.wrapped(plots.short(title, 70), room))
-        ax.tick_params(axis="y", length=0)
-    figure.suptitle(
-        f"Published in {plots.short(source, 30)}; not measured here",
-        color=GREY,
-        size=7.5,
-    )
+    notice = f"Published in {plots.short(source, 30)}; not measured here"
+    figure.suptitle(notice, color=GREY, size=7.5)
     plots.legend(figure)
     return figure
 
@@ -114,5 +112,4 @@ def _grid(cells: pd.DataFrame, ax: Axes) -> None:
         rotation_mode="anchor",
     )
     ax.set(ylim=(len(values), 0), xlabel=_axis_label(cells))
-    ax.tick_params(axis="x", length=0)
     ax.spines[:].set_visible(False)

@@ -13,18 +13,15 @@ def _invented(w: Writer, count: int) -> list[str]:
 
 
 def phrasebook(w: Writer) -> Draft:
-    meanings = w.some("things", w.options)
-    words = _invented(w, w.options)
-    entries = [w.say("means", a=a, b=b) for a, b in zip(words, meanings, strict=True)]
-    formal = {"glosses": [([a], [b]) for a, b in zip(words, meanings, strict=True)]}
-    return Draft(
+    things, words = w.some("things", w.options), _invented(w, w.options)
+    entries = [w.say("means", a=a, b=b) for a, b in zip(words, things, strict=True)]
+    glosses = [([a], [b]) for a, b in zip(words, things, strict=True)]
+    return Draft.among(
         w.passage(w["opening"], *w.shuffled(entries)),
-        w.say("which_word", meaning=meanings[0]),
-        words[0],
-        words[1:],
+        w.say("which_word", meaning=things[0]),
+        {word: [word] for word in words},
         entries[0],
-        formal={**formal, "asked": meanings[:1]},
-        meanings={word: [word] for word in words},
+        formal={"glosses": glosses, "asked": things[:1]},
     )
 
 

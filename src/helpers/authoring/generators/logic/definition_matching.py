@@ -96,14 +96,12 @@ def which_term(w: Writer) -> Draft:
 
     definitions = [define(*pair) for pair in zip(terms, profiles, strict=True)]
     opening = w.say("criteria", noun=domain.words["noun"], criteria=w["pause"].join(numbered))
-    return Draft(
+    return Draft.among(
         w.passage(opening, *w.shuffled(definitions)),
         w.say("which_term", noun=domain.words["noun"], case=case),
-        terms[0],
-        terms[1:],
+        dict(zip(terms, profiles, strict=True)),
         w.passage(definitions[0], w["this_does"]),
         formal={"tests": domain.tests, "case": values},
-        meanings=dict(zip(terms, profiles, strict=True)),
     )
 
 

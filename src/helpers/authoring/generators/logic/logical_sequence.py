@@ -89,13 +89,11 @@ def stages(w: Writer) -> Draft:
     process = w.pick("processes")
     kept = sorted(w.rng.sample(range(len(process)), w.by_rung(3, 4, 5)))
     steps = [process[at] for at in kept]
-    orders = [" → ".join(order) for order in permutations(steps)]
+    context, orders = "", [" → ".join(order) for order in permutations(steps)]
     if w.rung > 1:
         listed = w.shuffled(steps)
         orders = [", ".join(str(listed.index(s) + 1) for s in o) for o in permutations(steps)]
         context = " ".join(f"({at}) {capital(step)}" for at, step in enumerate(listed, 1))
-    else:
-        context = ""
     reasoning = w.say("natural_order", order=" → ".join(steps))
     return Draft(context, w.say("which_order"), orders[0], w.shuffled(orders[1:])[:8], reasoning)
 

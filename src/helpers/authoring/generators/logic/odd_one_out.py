@@ -39,8 +39,8 @@ def pairs(w: Writer) -> Draft:
 
 
 def _singled_out(values: list[object]) -> int | None:
-    lone = [at for at, value in enumerate(values) if values.count(value) == 1]
-    return lone[0] if len(set(values)) == 2 and len(lone) == 1 else None
+    lone = [value for value in set(values) if values.count(value) == 1]
+    return values.index(lone[0]) if len(set(values)) == 2 and len(lone) == 1 else None
 
 
 def numbers(w: Writer) -> Draft | None:
@@ -51,8 +51,8 @@ def numbers(w: Writer) -> Draft | None:
     usual = w.rng.sample([n for n in span if has(n)], w.options - 1)
     odd = w.rng.choice(span)
     for _ in range(20):
-        lone = {_singled_out([test(n) for n in [odd, *usual]]) for test in PROPERTIES.values()}
-        if not has(odd) and lone <= {0, None}:
+        lone = (_singled_out([test(n) for n in [odd, *usual]]) for test in PROPERTIES.values())
+        if not has(odd) and all(at in (0, None) for at in lone):
             reasoning = w.say("property", odd=odd, property=w["properties"][name])
             return Draft("", w.say("which_number"), str(odd), list(map(str, usual)), reasoning)
         odd = w.rng.choice(span)

@@ -123,5 +123,4 @@ def _bank(name: str, language: str) -> dict[str, Any]:
 
 @cache
 def _read(name: str) -> Any:
-    text = (DATA / "builtin" / "logic" / f"{name}.yaml").read_text(encoding="utf-8")
-    return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    return yaml.load((DATA / "builtin" / "logic" / f"{name}.yaml").read_bytes(), yaml.CSafeLoader)

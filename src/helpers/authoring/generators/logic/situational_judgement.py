@@ -108,14 +108,12 @@ def diagnosis(w: Writer) -> Draft | None:
         found = w.passage(
             found, w.say("rules_out", signs=w.listed([signs[at] for at in absent], "or"))
         )
-    return Draft(
+    return Draft.among(
         w.passage(w.say("manual", machine=machine["name"]), *w.shuffled(entries), found),
         w.say("which_fault"),
-        capital(faults[0]),
-        list(map(capital, faults[1:])),
+        dict(zip(map(capital, faults), effects, strict=True)),
         w.passage(entries[0], w["nothing_else"]),
         formal={"seen": seen, "absent": absent},
-        meanings=dict(zip(map(capital, faults), effects, strict=True)),
     )
 
 

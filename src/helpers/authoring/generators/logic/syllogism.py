@@ -35,11 +35,11 @@ def _argument(w: Writer) -> tuple[list[Claim], list[Claim]]:
     """A chain of premises, and what follows about its two ends."""
     length = w.by_rung(2, 2, 2, 3, 4)
     while True:
-        premises = [
-            (w.rng.choice(["all", "all", *OPPOSITE]), *(pair if w.rung < 3 else w.shuffled(pair)))
-            for pair in pairwise(range(length + 1))
-        ]
-        chain: list[Claim] = [(str(quantifier), int(a), int(b)) for quantifier, a, b in premises]
+        chain: list[Claim] = []
+        for pair in pairwise(range(length + 1)):
+            quantifier = w.rng.choice(["all", "all", *OPPOSITE])
+            a, b = pair if w.rung < 3 else w.shuffled(pair)
+            chain.append((quantifier, a, b))
         if valid := [claim for claim in _claims(0, length) if _follows(chain, claim)]:
             return chain, valid
 

@@ -4,7 +4,7 @@ After Lin et al., "MathAll". docs/maths.md describes the items and their ceiling
 """
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -70,9 +70,8 @@ def _below(limit: int, draws: random.Random) -> int:
     return int(draws.random() * limit)  # only `random()` is promised to stay the same in Python
 
 
-def _sample(values: Sequence[T], count: int, draws: random.Random) -> list[T]:
-    left = list(values)
-    return [left.pop(_below(len(left), draws)) for _ in range(min(count, len(left)))]
+def _take(left: list[T], draws: random.Random) -> T:
+    return left.pop(_below(len(left), draws))
 
 
 def _deal(family: Family, draws: random.Random, dealt: list[Deal], same_figure: bool) -> Deal:
@@ -90,12 +89,6 @@ def _deal(family: Family, draws: random.Random, dealt: list[Deal], same_figure: 
             return deal
 
 
-def _place_of_key(options: int, draws: random.Random, places: dict[int, list[int]]) -> int:
-    """Every place once before any comes again, so that a favourite letter scores chance."""
-    left = places[options] = places.get(options) or list(range(options))
-    return left.pop(_below(len(left), draws))
-
-
 def _item(
     id_: str,
     subject: str,
@@ -111,8 +104,12 @@ def _item(
     answer, options = str(value), []
     # The smallest models can read a value off but not pick its letter, so level 1 has less choice.
     if lap % (4 if family.level == 1 else 2) == 0 or isinstance(value, str):
-        options = _sample([other for other in family.outcomes[0] if other != answer], 3, draws)
-        options.insert(_place_of_key(len(options) + 1, draws, places), answer)
+        wrong = [other for other in family.outcomes[0] if other != answer]
+        options = [_take(wrong, draws) for _ in range(min(3, len(wrong)))]
+        # Every place once before any comes again, so that a favourite letter scores chance.
+        count = len(options) + 1
+        places[count] = places.get(count) or list(range(count))
+        options.insert(_take(places[count], draws), answer)
 
     words = family.chinese if family.chinese and lap % 4 == 3 else family.words
     language = "zh" if words is family.chinese else "en"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from helpers.authoring.generators.maths.family import Family, Words, distinct, each
+from helpers.authoring.generators.maths.family import Family, Words, distinct, each, read_off
 from helpers.authoring.generators.maths.figure_scene import Scene, arc, around
 
 COLOURS = ("red", "blue", "green")
@@ -42,9 +42,8 @@ def _variance(ones: int, twos: int, threes: int, late: int, mark: int) -> Fracti
 
 
 FAMILIES = (
-    Family(
+    read_off(
         "read-bar",
-        1,
         Words(
             "A chart shows {apples} apples, {lemons} lemons and {grapes} grapes.",
             "Look at the bar for {fruit}.",
@@ -52,13 +51,11 @@ FAMILIES = (
             "The bar for {fruit} reaches {answer}.",
         ),
         lambda scene, **heights: _bars(scene, heights),
-        lambda fruit, **heights: heights[fruit],
-        image=distinct("apples lemons grapes", (11, 14, 17, 20, 23, 26, 29, 32)),
-        audio=each(fruit=("apples", "lemons", "grapes")),
+        values=(11, 14, 17, 20, 23, 26, 29, 32),
+        fruit="apples lemons grapes",
     ),
-    Family(
+    read_off(
         "read-table",
-        1,
         Words(
             "Monday had {Monday} visitors, Tuesday {Tuesday}, Friday {Friday}.",
             "The day we want is {day}.",
@@ -66,9 +63,8 @@ FAMILIES = (
             "The row for {day} says {answer}.",
         ),
         lambda scene, **days: scene.table([("Day", "Visitors"), *days.items()]),
-        lambda day, **visitors: visitors[day],
-        image=distinct("Monday Tuesday Friday", (28, 34, 41, 47, 53, 62, 75, 86)),
-        audio=each(day=("Monday", "Tuesday", "Friday")),
+        values=(28, 34, 41, 47, 53, 62, 75, 86),
+        day="Monday Tuesday Friday",
     ),
     Family(
         "growing-bar",

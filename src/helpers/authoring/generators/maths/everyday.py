@@ -1,6 +1,6 @@
 """The paper's "others": prices, weights, rulers and clocks."""
 
-from helpers.authoring.generators.maths.family import Family, Words, distinct, each
+from helpers.authoring.generators.maths.family import Family, Words, each, read_off
 from helpers.authoring.generators.maths.figure_scene import Scene, arc, around
 
 CLOCK = "A clock shows {minute} minutes past {hour}."
@@ -48,9 +48,8 @@ def _hands_apart(hour: int, minute: int, wait: int, speed: int) -> int:
 
 
 FAMILIES = (
-    Family(
+    read_off(
         "price-tag",
-        1,
         Words(
             "A book costs {book} dollars, a shirt {shirt}, a ticket {ticket}.",
             "We are buying the {thing}.",
@@ -58,13 +57,11 @@ FAMILIES = (
             "The tag of the {thing} says {answer}.",
         ),
         _price_tags,
-        lambda thing, **prices: prices[thing],
-        image=distinct("book shirt ticket", (7, 9, 12, 18, 21, 25, 34, 48)),
-        audio=each(thing=("book", "shirt", "ticket")),
+        values=(7, 9, 12, 18, 21, 25, 34, 48),
+        thing="book shirt ticket",
     ),
-    Family(
+    read_off(
         "read-weight",
-        1,
         Words(
             "The red weight is {red} kilograms, the blue {blue}, the green {green}.",
             "Look at the {colour} weight.",
@@ -72,9 +69,8 @@ FAMILIES = (
             "The {colour} weight is marked {answer} kg.",
         ),
         _weights,
-        lambda colour, **weights: weights[colour],
-        image=distinct("red blue green", (3, 5, 6, 8, 10, 12, 16, 20)),
-        audio=each(colour=("red", "blue", "green")),
+        values=(3, 5, 6, 8, 10, 12, 16, 20),
+        colour="red blue green",
     ),
     Family(
         "ruler",

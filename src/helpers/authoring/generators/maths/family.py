@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,8 +26,8 @@ def each(**values: Iterable[Any]) -> list[Facts]:
 
 def distinct(names: str, values: Iterable[Any]) -> list[Facts]:
     """Every way to give the names different values."""
-    rows = each(**dict.fromkeys(names.split(), tuple(values)))
-    return [row for row in rows if len(set(row.values())) == len(row)]
+    keys = names.split()
+    return [dict(zip(keys, row, strict=True)) for row in permutations(values, len(keys))]
 
 
 class Words(NamedTuple):
@@ -91,3 +91,12 @@ class Family:
                 counts = np.bincount(np.ravel(table[known]), minlength=len(answers))[offered]
                 ceilings["+".join(seen)] = float(counts.max() / counts.sum())
         return ceilings
+
+
+def read_off(
+    name: str, words: Words, draw: Callable[..., None], values: Iterable[Any], **spoken: str
+) -> Family:
+    """Level 1: the figure gives each thing a value, and the speech names one of the things."""
+    ((fact, things),) = spoken.items()
+    image, audio = distinct(things, values), each(**{fact: things.split()})
+    return Family(name, 1, words, draw, lambda **facts: facts[facts[fact]], image, audio)

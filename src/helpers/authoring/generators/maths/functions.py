@@ -2,7 +2,7 @@
 
 from itertools import permutations
 
-from helpers.authoring.generators.maths.family import Family, Words, distinct, each
+from helpers.authoring.generators.maths.family import Family, Words, distinct, each, read_off
 from helpers.authoring.generators.maths.figure_scene import Scene
 
 RISES = {"increasing": 130, "decreasing": -130, "constant": 0}
@@ -67,9 +67,8 @@ FAMILIES = (
         image=distinct("at_3 at_5 at_7", (10, 12, 18, 22, 26, 31, 38, 44)),
         audio=each(x=(3, 5, 7)),
     ),
-    Family(
+    read_off(
         "trend",
-        1,
         Words(
             "The red line is {red}, the blue line {blue}.",
             "Look at the {colour} line.",
@@ -77,9 +76,8 @@ FAMILIES = (
             "From left to right, the {colour} line is {answer}.",
         ),
         _two_lines,
-        lambda colour, **trends: trends[colour],
-        image=distinct("red blue", RISES),
-        audio=each(colour=("red", "blue")),
+        values=RISES,
+        colour="red blue",
     ),
     Family(
         "line-value",

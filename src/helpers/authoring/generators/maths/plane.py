@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from helpers.authoring.generators.maths.family import Family, Words, distinct, each
+from helpers.authoring.generators.maths.family import Family, Words, each, read_off
 from helpers.authoring.generators.maths.figure_scene import Scene, arc, around
 
 
@@ -52,9 +52,8 @@ def _stewart(left: int, right: int, base: int, ratio: int) -> Fraction:
 
 
 FAMILIES = (
-    Family(
+    read_off(
         "written-area",
-        1,
         Words(
             "The circle has area {circle}, the square {square}, the triangle {triangle}.",
             "Look at the {shape}.",
@@ -62,13 +61,11 @@ FAMILIES = (
             "The {shape} is meant, and its area is given as {answer}.",
         ),
         _areas,
-        lambda shape, **areas: areas[shape],
-        image=distinct("circle square triangle", (12, 16, 18, 24, 25, 32, 36, 45)),
-        audio=each(shape=("circle", "square", "triangle")),
+        values=(12, 16, 18, 24, 25, 32, 36, 45),
+        shape="circle square triangle",
     ),
-    Family(
+    read_off(
         "count-sides",
-        1,
         Words(
             "The red shape has {red} corners, the blue shape {blue}.",
             "Look at the {colour} shape.",
@@ -76,9 +73,8 @@ FAMILIES = (
             "The {colour} shape has {answer} corners, and as many sides.",
         ),
         _polygons,
-        lambda colour, **sides: sides[colour],
-        image=distinct("red blue", range(3, 7)),
-        audio=each(colour=("red", "blue")),
+        values=range(3, 7),
+        colour="red blue",
     ),
     Family(
         "third-angle",

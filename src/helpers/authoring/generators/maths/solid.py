@@ -2,7 +2,7 @@
 
 from math import gcd
 
-from helpers.authoring.generators.maths.family import Family, Words, distinct, each
+from helpers.authoring.generators.maths.family import Family, Words, each, read_off
 from helpers.authoring.generators.maths.figure_scene import Point, Scene, arc
 
 
@@ -73,9 +73,8 @@ def _cubes_crossed(length: int, width: int, height: int, edge: int) -> int:
 
 
 FAMILIES = (
-    Family(
+    read_off(
         "name-solid",
-        1,
         Words(
             "There is a red {red} and a blue {blue}.",
             "Look at the {colour} solid.",
@@ -83,13 +82,11 @@ FAMILIES = (
             "The {colour} solid is a {answer}.",
         ),
         _two_solids,
-        lambda colour, **solids: solids[colour],
-        image=distinct("red blue", ("cube", "cylinder", "cone", "sphere")),
-        audio=each(colour=("red", "blue")),
+        values=("cube", "cylinder", "cone", "sphere"),
+        colour="red blue",
     ),
-    Family(
+    read_off(
         "written-volume",
-        1,
         Words(
             "The cube has volume {cube}, the cylinder {cylinder}, the cone {cone}.",
             "Look at the {solid}.",
@@ -97,9 +94,8 @@ FAMILIES = (
             "The {solid} is meant, and its volume is given as {answer}.",
         ),
         _volumes,
-        lambda solid, **volumes: volumes[solid],
-        image=distinct("cube cylinder cone", (21, 27, 35, 42, 48, 56, 64, 72)),
-        audio=each(solid=("cube", "cylinder", "cone")),
+        values=(21, 27, 35, 42, 48, 56, 64, 72),
+        solid="cube cylinder cone",
     ),
     Family(
         "box-volume",

@@ -3,8 +3,9 @@
 import json
 import random
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -21,8 +22,7 @@ STYLE = 1  # part of each picture's key: raise it when the same scene is drawn d
 
 def generate(*, seed: int = 0, size: int | None = None) -> Benchmark:
     """`size` of the puzzles (by default all), in an order drawn with `seed`."""
-    text = (DATA / "builtin" / "rebus" / "puzzles.yaml").read_text(encoding="utf-8")
-    puzzles = yaml.load(text, yaml.BaseLoader)  # all is text: "NO" and "4" are things to draw
+    puzzles = _read("puzzles")
     if size is not None and size > len(puzzles):
         raise UserError(
             f"There are {len(puzzles)} built-in rebuses, so `size` cannot be {size}. "
@@ -40,8 +40,7 @@ def with_decoys(benchmark: Benchmark, seed: int) -> Benchmark:
 
     Other puzzles' answers, as in builtin-rebus-mc, leave the right one to be found by its words.
     """
-    text = (DATA / "builtin" / "rebus" / "decoys.yaml").read_text(encoding="utf-8")
-    decoys, rng = yaml.load(text, yaml.BaseLoader), random.Random(seed)
+    decoys, rng = _read("decoys"), random.Random(seed)
     items: list[Item] = []
     places: list[int] = []
     for item in benchmark.items:
@@ -52,6 +51,12 @@ def with_decoys(benchmark: Benchmark, seed: int) -> Benchmark:
         items.append(replace(item, kind="choice", options=tuple(options), answer=LETTERS[place]))
     examples = as_multiple_choice(replace(benchmark, items=[]), seed).examples
     return replace(benchmark, items=items, examples=examples)
+
+
+@cache
+def _read(name: str) -> Any:
+    text = (DATA / "builtin" / "rebus" / f"{name}.yaml").read_bytes()
+    return yaml.load(text, yaml.CBaseLoader)  # all is text: "NO" and "4" are things to draw
 
 
 def _item(id_: str, answer: str, skills: str, scene: Scene) -> Item:

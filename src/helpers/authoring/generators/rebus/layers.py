@@ -1,12 +1,11 @@
 """Transparent layers of ink, and ways of putting them together."""
 
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
-from matplotlib import get_data_path
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
+
+from helpers.media.fonts import font_for
 
 INK = "#111111"
 Layer = Image.Image
@@ -19,11 +18,6 @@ class Pen(NamedTuple):
     hollow: bool = False
 
 
-@cache
-def _font(size: int) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(Path(get_data_path()) / "fonts" / "ttf" / "DejaVuSans.ttf", size)
-
-
 def blank(width: float, height: float) -> Layer:
     return Image.new("RGBA", (round(width), round(height)), (255, 255, 255, 0))
 
@@ -33,14 +27,10 @@ def trimmed(layer: Layer) -> Layer:
 
 
 def written(text: str, pen: Pen) -> Layer:
-    layer = blank(_font(pen.size).getlength(text) + 2 * pen.size, 3 * pen.size)
+    font, fill = font_for(text, pen.size), "white" if pen.hollow else pen.colour
+    layer = blank(font.getlength(text) + 2 * pen.size, 3 * pen.size)
     ImageDraw.Draw(layer).text(
-        (pen.size, pen.size),
-        text,
-        "white" if pen.hollow else pen.colour,
-        _font(pen.size),
-        stroke_width=pen.stroke,
-        stroke_fill=pen.colour,
+        (pen.size, pen.size), text, fill, font, stroke_width=pen.stroke, stroke_fill=pen.colour
     )
     return trimmed(layer)
 

@@ -1,7 +1,7 @@
 """A scene as a picture, in the font that comes with matplotlib."""
 
 import math
-from collections.abc import Callable
+from typing import Any
 
 from PIL import Image, ImageDraw, ImageOps
 
@@ -20,12 +20,13 @@ from helpers.authoring.generators.rebus.scenes import COLOURS, ICONS, Scene, ico
 
 SIDE, MARGIN = 512, 22
 _SMOOTH = Image.Resampling.BICUBIC
-_PENS: dict[str, Callable[[Pen], Pen]] = {
-    "huge": lambda pen: pen._replace(size=230, stroke=3),
-    "tiny": lambda pen: pen._replace(size=17),
-    "heavy": lambda pen: pen._replace(size=110, stroke=5),
-    "pale": lambda pen: pen._replace(colour="#DDDDDD"),
-    "outlined": lambda pen: pen._replace(size=100, stroke=3, hollow=True),
+_PENS: dict[str, dict[str, Any]] = {
+    **{name: {"colour": colour} for name, colour in COLOURS.items()},
+    "huge": {"size": 230, "stroke": 3},
+    "tiny": {"size": 17},
+    "heavy": {"size": 110, "stroke": 5},
+    "pale": {"colour": "#DDDDDD"},
+    "outlined": {"size": 100, "stroke": 3, "hollow": True},
 }
 _EDGES = {"top": (0, -1), "bottom": (0, 1), "left": (-1, 0), "corner": (1, 1)}
 
@@ -43,10 +44,8 @@ def _draw(scene: Scene, pen: Pen) -> Layer:
         icon = icon_name(scene)
         return written(ICONS[icon], pen._replace(size=190)) if icon else written(scene, pen)
     name, parts, numbers = unpack(scene)
-    if name in COLOURS:
-        return _draw(parts[0], pen._replace(colour=COLOURS[name]))
     if name in _PENS:
-        return _draw(parts[0], _PENS[name](pen))
+        return _draw(parts[0], pen._replace(**_PENS[name]))
     if name in _EDGES:
         return _at_edge(_draw(parts[0], pen._replace(size=46)), *_EDGES[name])
     if name == "within":
@@ -75,18 +74,12 @@ def _lettered(name: str, word: str, pen: Pen) -> Layer | None:
             sized = [written(c, pen._replace(size=s)) for c, s in zip(word, sizes, strict=True)]
             return row(sized, 8, [-letter.height / 2 for letter in sized])
         case "looped":
-            turns = [(at / (len(word) + 0.5) - 0.25) * math.tau for at in places]
-            radius = 11 * len(word) + 30
-            return placed(
-                [
-                    (
-                        letter.rotate(-math.degrees(turn), _SMOOTH, expand=True),
-                        radius * math.sin(turn),
-                        -radius * math.cos(turn),
-                    )
-                    for letter, turn in zip(letters(), turns, strict=True)
-                ]
-            )
+            radius, spots = 11 * len(word) + 30, []
+            for at, letter in enumerate(letters()):
+                turn = (at / (len(word) + 0.5) - 0.25) * math.tau
+                turned = letter.rotate(-math.degrees(turn), _SMOOTH, expand=True)
+                spots.append((turned, radius * math.sin(turn), -radius * math.cos(turn)))
+            return placed(spots)
         case "crossed":
             steps = [(letter, 68 * (at - len(word) // 2)) for at, letter in enumerate(letters())]
             return placed([(c, x, 0) for c, x in steps] + [(c, 0, y) for c, y in steps if y])
