@@ -166,6 +166,13 @@ def test_gains_get_one_of_three_verdicts(tmp_path):
     assert list(gains["p_best"][:2]) == [2 / 2**5, 2 / 2**6]
 
 
+@pytest.mark.parametrize("minus", "-−–")
+def test_a_loss_is_read_with_any_dash(tmp_path, minus):
+    for text in ["model,acc,gain\na,50.0,\nb,30.0,~20.0", "model,a,b\nm,50.0,30.0 (~20.0)"]:
+        cells = own(tmp_path, text.replace("~", minus))
+        assert list(cells["change"].dropna()) == [-20]
+
+
 def test_a_lead_is_tested_without_the_people(tmp_path):
     gains = audit.gains(own(tmp_path, "model,n,acc\nHumans,100,99\na,100,60\nb,100,61\nc,100,5"))
     assert list(gains["claim"]) == ["b over a, acc"]
@@ -193,6 +200,8 @@ def test_a_sound_table_raises_no_question(tmp_path_factory, groups):
         ("t.csv", "model,note\na,b", "no numbers to check"),
         ("p.yaml", "name: P\ntables: [{name: T, baselin: U}]", 'Did you mean "baseline"'),
         ("p.yaml", "name: P\ntables: [{name: T, repeats: U}]", 'no table "U"'),
+        ("p.yaml", 'name: P\ntables: [{name: T, csv: "m,a,a\\nx,5,6"}]', 'two columns .* "a"'),
+        ("p.yaml", "name: P\ntables: [{name: T, csv: a, file: b}]", "both `file` and `csv`"),
         ("p.yaml", "name: [", "not valid YAML"),
     ],
 )

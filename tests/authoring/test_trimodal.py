@@ -112,6 +112,16 @@ def edit(path, **changes):
     rows.to_csv(path, sep=";")  # as some spreadsheets save it
 
 
+def test_a_problem_with_two_figures_waits_for_review(build, tmp_path):
+    path = tmp_path / "items.jsonl"
+    good = json.loads(path.read_text().splitlines()[0])
+    good["images"] = [good.pop("image"), "photo.png"]
+    path.write_text(json.dumps(good))
+    folder = build()
+    assert "only the first of its figures" in read_review(folder / "review.csv")["good"]["failed"]
+    assert not (folder / "items.jsonl").exists()
+
+
 def test_only_what_passes_or_is_accepted_enters_the_set(build):
     folder = build()
     review = read_review(folder / "review.csv")

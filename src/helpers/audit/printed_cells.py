@@ -102,7 +102,8 @@ def _role(heading: str) -> str:
 
 
 def _text(row: Row, heading: str | None) -> str:
-    text = unicodedata.normalize("NFKC", row.text(heading or "\0")).replace("−", "-")
+    text = unicodedata.normalize("NFKC", row.text(heading or "\0"))
+    text = re.sub(r"−|^–|(?<=\()–", "-", text)  # text copied from a PDF has a dash for a minus
     return "" if text.casefold() in BLANKS else re.sub(r"^\*\*(.*)\*\*$", r"\1", text)
 
 

@@ -91,6 +91,8 @@ def _paper(path: Path) -> Paper:
 
 
 def _cells(table: Table, path: Path) -> _Cells:
+    if table.file and table.csv:
+        raise UserError(f"{path.name}: {table.name} has both `file` and `csv`. Keep one.")
     rows = read_rows(path.parent / table.file) if table.file else _inline(table, path)
     cells: _Cells = {}
     for cell in read_cells(rows, table.n) if rows else []:
@@ -110,6 +112,8 @@ def _cells(table: Table, path: Path) -> _Cells:
 def _inline(table: Table, path: Path) -> list[Row]:
     headings, *lines = list(csv.reader(table.csv.splitlines(), skipinitialspace=True)) or [[]]
     source, rows = Source(f"{path.name} {table.name} row"), []
+    if twice := [name for name in headings if name and headings.count(name) > 1]:
+        raise Row(source, 1, {}).problem(f'two columns are named "{twice[0]}". Rename one.')
     for number, cells in enumerate(lines, 2):
         rows.append(row := Row(source, number, dict(zip(headings, cells, strict=False))))
         if len(cells) > len(headings):

@@ -73,6 +73,8 @@ class Steps:
         asks = []
         for draft in self._suitable:
             draft.captions = []
+            if draft.item.more_images:
+                draft.fail("caption", "only the first of its figures is described and sketched")
             language = "Chinese" if is_chinese(draft.original) else "English"
             asks.append((draft, {"language": language, "known": draft.descriptive or "-"}))
         for model in models:
