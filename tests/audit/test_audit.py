@@ -131,6 +131,8 @@ LAYOUTS = [
     "Table 1\nGroup;Count;Accuracy (%)\nx;20;55,0 %\ny;30;80,0 %\nOverall;50;72,0 %",
     "group,accuracy\nx (n=20),0.550\ny (30),0.800\nAll (50),0.720",
     "model,x (20),y (30),Avg (50)\nm,55.0,80.0,**72.0**",
+    ",x (20),y (30),Avg (50)\nm,55.0,80.0,72.0",
+    ",group,n,accuracy\n0,x,20,55.0\n1,y,30,80.0\n2,Total,50,72.0",
     "model,x,y,total\nn,20,30,50\nm,55.0,80.0,72.0",
     "model,group,n,correct,accuracy\nm,x,20,11,55.0\nm,y,30,24,80.0\nm,Total,50,36,72.0",
 ]
@@ -152,6 +154,11 @@ def test_a_workbook_with_intervals(tmp_path):
     found = audit.intervals(audit.read_papers([save_workbook(tmp_path / "t.xlsx", s=rows)])[1])
     assert list(found["methods"]) == ["wilson", ""]
     assert "does not contain" in found["finding"][1]
+
+
+def test_results_with_words_in_them_are_not_labels(tmp_path):
+    cells = own(tmp_path, "model,a,b\nm,54.0 [44.3 to 63.4],50.0 ± 1.2 SD")
+    assert cells[["row", "value"]].to_numpy().tolist() == [["m", 54], ["m", 50]]
 
 
 def test_an_unweighted_mean_is_named(tmp_path):
@@ -202,6 +209,7 @@ def test_a_sound_table_raises_no_question(tmp_path_factory, groups):
         ("p.yaml", "name: P\ntables: [{name: T, repeats: U}]", 'no table "U"'),
         ("p.yaml", 'name: P\ntables: [{name: T, csv: "m,a,a\\nx,5,6"}]', 'two columns .* "a"'),
         ("p.yaml", "name: P\ntables: [{name: T, csv: a, file: b}]", "both `file` and `csv`"),
+        ("p.yaml", "name: P\ntables: [{name: T, n: 5, n: 6}]", '"n" is given twice'),
         ("p.yaml", "name: [", "not valid YAML"),
     ],
 )

@@ -12,6 +12,7 @@ _NUMBER = r"(?:\d+(?:[.,]\d+)*|\.\d+)"
 _INTERVAL = rf"[\[(]\s*(?P<low>{_NUMBER})\s*%?\s*(?:;|,|-|–|to)\s*(?P<high>{_NUMBER})\s*%?\s*[\])]"
 _CHANGE = rf"\(\s*(?P<sign>[-+↑↓])\s*(?P<change>{_NUMBER})\s*%?\s*\)"
 _CELL = re.compile(rf"(?P<value>{_NUMBER})\s*(?P<percent>%)?\s*(?:{_INTERVAL}|{_CHANGE}|±.*)?[*†]*")
+_NUMERIC = re.compile(r"[-+<\[(↑↓]*\.?\d[^A-Za-z]*$")
 _SIZED = re.compile(r"(.*?)\s*\((?:[nN] ?= ?)?([1-9][\d,]*)\)")
 _TOTAL = re.compile(r"(?i)total|overall|all|avg\.?|average|mean|sum|总计|平均")
 _ROLES = {
@@ -45,14 +46,10 @@ class Cell(NamedTuple):
 
 
 def read_cells(rows: Sequence[Row], n: int | None = None) -> list[Cell]:
-    headings = [name for name in dict.fromkeys(k for row in rows for k in row.values) if name]
-    labels = [
-        h
-        for h in headings
-        if not any(re.match(r"[-+<\[(↑↓]*\.?\d[^A-Za-z]*$", _text(r, h)) for r in rows)
-    ]
-    labels = [h for h in labels if any(_text(row, h) for row in rows)]
-    if not labels and _role(headings[0]) == "percent" and len(headings) > 1:
+    headings = list(dict.fromkeys(name for row in rows for name in row.values))
+    labels = [heading for heading in headings if _holds_labels(rows, heading)]
+    headings = list(filter(None, headings))  # numbers under no heading are a saved index
+    if not labels and len(headings) > 1 and _role(headings[0]) == "percent":
         labels = headings[:1]
     roles = {heading: _role(heading) for heading in headings if heading not in labels}
     named = {role: heading for heading, role in reversed(roles.items())}
@@ -96,13 +93,18 @@ def read_cells(rows: Sequence[Row], n: int | None = None) -> list[Cell]:
     return cells
 
 
+def _holds_labels(rows: Sequence[Row], heading: str) -> bool:
+    texts = [_text(row, heading) for row in rows]
+    return any(texts) and not any(_NUMERIC.match(text) or _CELL.fullmatch(text) for text in texts)
+
+
 def _role(heading: str) -> str:
     name = plain_name(heading)
     return next((role for role, names in _ROLES.items() if re.fullmatch(names, name)), "percent")
 
 
 def _text(row: Row, heading: str | None) -> str:
-    text = unicodedata.normalize("NFKC", row.text(heading or "\0"))
+    text = unicodedata.normalize("NFKC", "" if heading is None else row.text(heading))
     text = re.sub(r"−|^–|(?<=\()–", "-", text)  # text copied from a PDF has a dash for a minus
     return "" if text.casefold() in BLANKS else re.sub(r"^\*\*(.*)\*\*$", r"\1", text)
 

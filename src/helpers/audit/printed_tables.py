@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any, Literal
 
 import pandas as pd
-import yaml
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from helpers.audit.printed_cells import Cell, read_cells
 from helpers.benchmarks.files.rows import Row, Source
 from helpers.benchmarks.files.table_file import read_rows
 from helpers.errors import UserError, suggest
 from helpers.study.entry import Entry
+from helpers.study.yaml_entries import read_entry
 
 _NUMBERS = ["value", "slack", "n", "correct", "low", "high", "bound_slack", "change"]
 _TYPES: dict[str, Any] = dict.fromkeys(Cell._fields, "str") | dict.fromkeys(_NUMBERS, float)
@@ -69,18 +69,7 @@ def read_papers(paths: Sequence[Path]) -> tuple[list[Paper], pd.DataFrame]:
 def _paper(path: Path) -> Paper:
     if path.suffix.lower() not in (".yaml", ".yml"):
         return Paper(name=path.stem, tables=[Table(name=path.name, file=path.name, figure="table")])
-    try:
-        paper = Paper.model_validate(yaml.safe_load(path.read_bytes()))
-    except (yaml.YAMLError, RecursionError) as error:
-        raise UserError(f"{path.name}: not valid YAML: {' '.join(str(error).split())}") from None
-    except ValidationError as error:
-        problem = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
-        place = " ".join(f"entry {p + 1}" if isinstance(p, int) else p for p in problem["loc"])
-        keys = (
-            suggest(place.split()[-1], {*Paper.model_fields, *Table.model_fields}) if place else ""
-        )
-        remedy = f" {keys}" if problem["type"] == "extra_forbidden" else ""
-        raise UserError(f"{path.name}: {place or 'the file'}: {problem['msg']}.{remedy}") from None
+    paper = read_entry(Paper, path, "a paper is a list of keys such as `name:` and `tables:`")
     names = [table.name for table in paper.tables]
     if len(set(names)) < len(names):
         raise UserError(f"{path.name}: two tables have the same name. Rename one.")
