@@ -19,6 +19,7 @@ from helpers.benchmarks.released_prompts import with_released_prompts
 from helpers.errors import SourceUnavailable, UserError, suggest
 from helpers.records import Benchmark
 from helpers.study import BenchmarkSpec, ResponsesSpec, Study
+from helpers.study.garbage import collector_paused
 from helpers.study.registry import BENCHMARKS
 from helpers.workspace import Workspace
 
@@ -37,6 +38,7 @@ class Loaded:
         return left + [w for b in self.benchmarks.values() for w in b.extras.get("warnings", ())]
 
 
+@collector_paused()
 def load_benchmarks(study: Study, workspace: Workspace) -> Loaded:
     loaded = Loaded()
     for spec in study.benchmarks:

@@ -12,6 +12,7 @@ would leave it as their telltale centre. There are two draws:
 import random
 import re
 from dataclasses import replace
+from math import inf
 from typing import Literal
 
 from helpers.errors import UserError
@@ -20,10 +21,6 @@ from helpers.records import LETTERS, Benchmark, Item
 OPTIONS = 4
 Draw = Literal["stable", "sets"]
 _FILLER = frozenset({"a", "an", "the", "of", "to", "and", "in", "on", "is", "it", "for"})
-
-
-class _TooFew(Exception):
-    pass
 
 
 class _Answer:
@@ -49,20 +46,23 @@ class _Answer:
         return size, len(self.text.split()), self.text[::-1]
 
     def likeness(self, other: "_Answer") -> float:
-        words = len(self.words & other.words) / max(1, len(self.words | other.words))
-        trigrams = len(self.trigrams & other.trigrams) / max(1, len(self.trigrams | other.trigrams))
+        words, trigrams = _overlap(self.words, other.words), _overlap(self.trigrams, other.trigrams)
         return words + trigrams - abs(len(self.text) - len(other.text)) / 100
+
+
+def _overlap(ours: set[str], theirs: set[str]) -> float:
+    shared = len(ours & theirs)
+    return shared and shared / (len(ours) + len(theirs) - shared)
 
 
 def as_multiple_choice(benchmark: Benchmark, seed: int = 0, draw: Draw = "sets") -> Benchmark:
     def with_options(items: list[Item]) -> list[Item]:
         answers = {item.id: _Answer(item) for item in items if not item.options}
-        try:
-            options = _sets(answers, seed) if draw == "sets" else _runs(items, answers, seed)
-        except _TooFew:
+        options = _sets(answers, seed) if draw == "sets" else _runs(items, answers, seed)
+        if len(options) < len(answers):
             raise UserError(
                 f'"{benchmark.name}" needs {OPTIONS} different answers for a multiple-choice form'
-            ) from None
+            )
         return [
             _as_choice(i, options[i.id], answers[i.id].text) if i.id in options else i
             for i in items
@@ -89,13 +89,14 @@ def _runs(items: list[Item], answers: dict[str, _Answer], seed: int) -> dict[str
         run = [answers[item.id]]
         start, before = places[min(run[0].identities)], rng.randrange(OPTIONS)
         for direction, size in [(-1, 1 + before), (1, OPTIONS)]:
-            rivals = (members[(start + direction * n) % len(members)] for n in range(len(members)))
-            while len(run) < size:
-                if (rival := next(rivals, None)) is None:
-                    raise _TooFew
+            for step in range(len(members)):
+                if len(run) == size:
+                    break
+                rival = members[(start + direction * step) % len(members)]
                 if all(rival.identities.isdisjoint(member.identities) for member in run):
                     run.append(rival)
-        options[item.id] = [member.text for member in rng.sample(run, OPTIONS)]
+        if len(run) == OPTIONS:
+            options[item.id] = [member.text for member in rng.sample(run, OPTIONS)]
     return options
 
 
@@ -105,14 +106,8 @@ def _sets(answers: dict[str, _Answer], seed: int) -> dict[str, list[str]]:
     rng.shuffle(free)
     options: dict[str, list[str]] = {}
     while free:
-        members = [free[0]]
-        while len(members) < OPTIONS:
-            rival = _most_alike(members, free[:2000], answers) or _most_alike(
-                members, list(answers), answers
-            )
-            if rival is None:
-                raise _TooFew
-            members.append(rival)
+        if not (members := _gathered(free, answers)):
+            break
         places = rng.sample(range(OPTIONS), OPTIONS)  # each letter is right once in a set
         for member, place in zip(members, places, strict=True):
             if member not in options:
@@ -122,14 +117,23 @@ def _sets(answers: dict[str, _Answer], seed: int) -> dict[str, list[str]]:
     return options
 
 
-def _most_alike(members: list[str], pool: list[str], answers: dict[str, _Answer]) -> str | None:
-    taken = {identity for member in members for identity in answers[member].identities}
-    distinct = [id_ for id_ in pool if taken.isdisjoint(answers[id_].identities)]
-    return max(
-        distinct,
-        key=lambda id_: max(answers[id_].likeness(answers[m]) for m in members),
-        default=None,
-    )
+def _gathered(free: list[str], answers: dict[str, _Answer]) -> list[str]:
+    """The first free answer and those most like it or its fellows. Empty if too few differ."""
+    members = [free[0]]
+    for pool in (free[:2000], answers):
+        rivals = dict.fromkeys(pool, -inf)  # with their likeness to the nearest member
+        for member in members:  # also those that this loop adds
+            ours = answers[member]
+            rivals = {
+                id_: max(likeness, answers[id_].likeness(ours))
+                for id_, likeness in rivals.items()
+                if ours.identities.isdisjoint(answers[id_].identities)
+            }
+            if rivals and member == members[-1]:
+                members.append(max(rivals, key=rivals.__getitem__))
+            if len(members) == OPTIONS:
+                return members
+    return []
 
 
 def _as_choice(item: Item, options: list[str], right: str) -> Item:

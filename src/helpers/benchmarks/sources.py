@@ -2,10 +2,8 @@
 
 import csv
 import hashlib
-import json
-import logging
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
@@ -14,6 +12,8 @@ from typing import Any
 from urllib.parse import quote, urlsplit
 from urllib.request import url2pathname
 
+from pydantic import TypeAdapter
+
 from helpers.errors import SourceUnavailable, UserError
 from helpers.records import Media, file_digest
 from helpers.workspace import DATA
@@ -21,6 +21,7 @@ from helpers.workspace import DATA
 PINNED = "https://raw.githubusercontent.com"
 CONNECT_SECONDS, READ_SECONDS, ATTEMPTS = 3, 10, 4
 
+_from_json = TypeAdapter[Any](Any).validate_json  # faster than json, and unlike orjson it reads NaN
 _unreachable: dict[str, str] = {}  # a host that is down is waited for once
 
 
@@ -51,17 +52,15 @@ class Source:
         """The checksum is the key, so re-scoring stored replies downloads no image."""
         return Media("image", self.files[path], f"{self.name}: {path}", partial(self.fetch, path))
 
-    def json(self, path: str) -> Any:
-        return json.loads(self.fetch(path).read_bytes())
+    def read(self, path: str) -> Any:
+        """What a JSON file holds, or the records of a JSON Lines or CSV file."""
+        return _parsed(self.fetch(path))
 
-    def json_lines(self, path: str) -> list[Any]:
-        return [
-            json.loads(line) for line in self.fetch(path).read_bytes().splitlines() if line.strip()
-        ]
+    json = json_lines = read
 
-    def csv(self, path: str) -> list[dict[str, str]]:
-        with self.fetch(path).open(encoding="utf-8-sig", newline="") as file:
-            return list(csv.DictReader(file))
+    def each(self, paths: Iterable[str]) -> Iterator[tuple[Path, Any]]:
+        """Each file, with what it holds. They are downloaded together, and read one at a time."""
+        return ((file, _parsed(file)) for file in self.fetch_all(paths))
 
     def fetch_all(self, paths: Iterable[str]) -> list[Path]:
         with ThreadPoolExecutor(8) as pool:
@@ -89,32 +88,41 @@ class Source:
         return _listing(self.name)[0].rpartition("/")[0]
 
     def _download(self, url: str, checksum: str, target: Path) -> None:
-        import pooch
         import requests
 
-        host = urlsplit(url).netloc
-        if host not in _unreachable:
-            pooch.get_logger().setLevel(logging.WARNING)
-            try:
-                downloader = partial(_resume, target.with_name(f"{target.name}.part"))
-                pooch.retrieve(url, checksum, target.name, target.parent, downloader=downloader)
-                return
-            except requests.HTTPError as error:
-                status = error.response.status_code if error.response is not None else "error"
-                raise SourceUnavailable(
-                    f"{self._repository}: {host} answered HTTP {status}", url
-                ) from None
-            except requests.RequestException:
-                _unreachable[host] = f"{host} cannot be reached"
-            except ValueError:
-                raise _bad_checksum(url, checksum) from None
-        raise SourceUnavailable(f"{self._repository}: {_unreachable[host]}", url)
+        host, part = urlsplit(url).netloc, target.with_name(f"{target.name}.part")
+        try:
+            if host not in _unreachable:
+                _resume(url, part)
+        except requests.HTTPError as error:
+            status = error.response.status_code if error.response is not None else "error"
+            cause = f"{self._repository}: {host} answered HTTP {status}"
+            raise SourceUnavailable(cause, url) from None
+        except requests.RequestException:
+            _unreachable[host] = f"{host} cannot be reached"
+        if host in _unreachable:
+            raise SourceUnavailable(f"{self._repository}: {_unreachable[host]}", url)
+        if file_digest(part) != checksum:
+            part.unlink()
+            raise _bad_checksum(url, checksum)
+        part.replace(target)
 
 
-def _resume(partial_file: Path, url: str, output: str, _: object) -> None:
-    """A pooch downloader that keeps what it has when the line drops, and asks for the rest."""
+def _parsed(file: Path) -> Any:
+    if file.suffix == ".csv":
+        with file.open(encoding="utf-8-sig", newline="") as text:
+            return list(csv.DictReader(text))
+    if file.suffix == ".jsonl":
+        with file.open("rb") as lines:
+            return [_from_json(line) for line in lines if not line.isspace()]
+    return _from_json(file.read_bytes())
+
+
+def _resume(url: str, partial_file: Path) -> None:
+    """Keep what has come when the line drops, and ask for the rest."""
     import requests
 
+    partial_file.parent.mkdir(parents=True, exist_ok=True)
     for attempt in range(1, ATTEMPTS + 1):
         have = partial_file.stat().st_size if partial_file.exists() else 0
         headers = {"Range": f"bytes={have}-", "Accept-Encoding": "identity"} if have else {}
@@ -128,7 +136,6 @@ def _resume(partial_file: Path, url: str, output: str, _: object) -> None:
                     reply.raise_for_status()
                     with partial_file.open("ab" if reply.status_code == 206 else "wb") as file:
                         file.writelines(reply.iter_content(1 << 14))
-            partial_file.replace(output)
             return
         except requests.RequestException as error:
             refused = error.response is not None and error.response.status_code < 500

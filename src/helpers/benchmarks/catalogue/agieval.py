@@ -4,8 +4,10 @@ Zhong et al., "AGIEval: A Human-Centric Benchmark for Evaluating Foundation Mode
 """
 
 import re
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from helpers.benchmarks.sources import Source, cluster_of
 from helpers.records import LETTERS, Benchmark, Item
@@ -17,39 +19,45 @@ from helpers.study.registry import benchmark
 @benchmark("logiqa-en", name="logiqa-en")
 @benchmark("logiqa-zh", name="logiqa-zh")
 def load(raw: Path, name: str) -> Benchmark:
-    items = [
-        Item(
-            id=str(number),
-            answer=_place_of(row["label"], row["options"]),
-            kind="choice",
-            context=row["passage"],
-            question=row["question"],
-            options=_without_labels(row["options"]),
-            groups={"language": "zh" if name.endswith("zh") else "en"},
-            cluster=cluster_of(row["passage"]),
-        )
-        for number, row in enumerate(Source("agieval", raw).json_lines(f"data/v1/{name}.jsonl"), 1)
-    ]
+    items = [_item(name, line, row) for line, row in enumerate(_rows(raw, name), 1)]
     licence = "MIT" if name.startswith("lsat") else "CC BY-NC-SA 4.0"
     return Benchmark(name, items, f"Zhong et al. 2023, ruixiangcui/AGIEval ({licence})")
 
 
-def as_labelled(raw: Path, exam: str) -> list[Item]:
-    """An exam's items as others put them to models: each option at the letter that it bears.
+def as_labelled(raw: Path, exams: Iterable[str], ids: Container[str]) -> list[Item]:
+    """Items as others put them to models: each option at the letter that it bears.
 
     A few LogiQA items list their options as (A), (C), (B), (D). An id is EXAM-LINE.
     """
-    rows = Source("agieval", raw).json_lines(f"data/v1/{exam}.jsonl")
     return [
         replace(
-            item,
-            id=f"{exam}-{item.id}",
+            _item(exam, line, row),
+            id=f"{exam}-{line}",
             answer=row["label"],
             options=_without_labels(sorted(row["options"], key=lambda text: text.lstrip("("))),
             groups={"exam": exam},
         )
-        for item, row in zip(load(raw, exam).items, rows, strict=True)
+        for exam in exams
+        for line, row in enumerate(_rows(raw, exam), 1)
+        if f"{exam}-{line}" in ids
     ]
+
+
+def _rows(raw: Path, exam: str) -> Any:
+    return Source("agieval", raw).read(f"data/v1/{exam}.jsonl")
+
+
+def _item(exam: str, line: int, row: dict[str, Any]) -> Item:
+    return Item(
+        id=str(line),
+        answer=_place_of(row["label"], row["options"]),
+        kind="choice",
+        context=row["passage"],
+        question=row["question"],
+        options=_without_labels(row["options"]),
+        groups={"language": "zh" if exam.endswith("zh") else "en"},
+        cluster=cluster_of(row["passage"]),
+    )
 
 
 def _place_of(label: str, options: list[str]) -> str:

@@ -35,11 +35,10 @@ COMPARISONS = [
 @benchmark(NAME)
 def load(raw: Path) -> Benchmark:
     source = Source(NAME, raw)
-    source.fetch_all(source.files)
     rows = [  # the same IDs serve maths and logic
-        (f"{Path(path).parts[1].lower()}-{int(row['ID']):03}", PROMPTS[row["PromptType"]], row)
-        for path in source.files
-        for row in source.json_lines(path)
+        (f"{file.parts[-3].lower()}-{int(row['ID']):03}", PROMPTS[row["PromptType"]], row)
+        for file, records in source.each(source.files)
+        for row in records
     ]
     items = {id_: _item(id_, row) for id_, condition, row in rows if condition == "base"}
     replies = [_reply(*entry) for entry in sorted(rows, key=lambda entry: entry[1])]

@@ -25,7 +25,7 @@ LETTER_OF = {"1": "A", "2": "B", "e": "A", "n": "B", "c": "C"}
 @benchmark("chaosnli-snli", name="snli")
 @benchmark("chaosnli-mnli", name="mnli")
 def load(raw: Path, name: str) -> Benchmark:
-    rows = Source("chaosnli", raw).json(f"inputs/dict_{name}.json").values()
+    rows = Source("chaosnli", raw).read(f"inputs/dict_{name}.json").values()
     votes = [
         HumanAnswer(row["uid"], LETTER_OF[label], count=count)
         for row in rows

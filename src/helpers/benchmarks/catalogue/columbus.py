@@ -7,7 +7,7 @@ Multiple-choice reBUSes" (2025).
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 from helpers.benchmarks.comparisons import Comparison
@@ -30,32 +30,31 @@ COMPARISONS = [
     Comparison("layout_only", "elements_only", "caption", _DESCRIBED),
 ]
 BASELINES = {comparison.condition: comparison.baseline for comparison in COMPARISONS}
-_OPTIONS = re.compile(r"^\(A\) (.*) \(B\) (.*) \(C\) (.*) \(D\) (.*?)(?: Answer:)?$", re.MULTILINE)
+_OPTIONS = re.compile(r"\n\(A\) (.*?) \(B\) (.*?) \(C\) (.*?) \(D\) (.*?)(?: Answer:)?$", re.M)
 _END_OF_ECHO = re.compile(r"\[/INST\]|<\|im_start\|> ?assistant\n")
 
 Row = dict[str, Any]
+Shown = tuple[tuple[str, ...], str]  # the options and key, which each run shuffled in its own way
 
 
 @benchmark("columbus")
 def load(raw: Path) -> Benchmark:
     source = Source("columbus", raw)
     paths = [path for path in source.files if path.startswith("results/analysis/")]
-    source.fetch_all(["benchmark.json", *paths])
-    items = {item.id: item for item in (_item(source, r) for r in source.json("benchmark.json"))}
+    items = {item.id: item for item in (_item(source, r) for r in source.read("benchmark.json"))}
     extras = {"comparisons": COMPARISONS, "baselines": BASELINES}
     benchmark = Benchmark("columbus", list(items.values()), CREDIT, extras=extras)
-    for path in sorted(paths, key=lambda path: path[-6]):  # by prompt, so that base comes first
-        name, _, number = Path(path).stem.rpartition("_")
-        content, model = source.json(path), name.removesuffix("_prompt")
+    # By prompt, so that base comes first.
+    for file, content in source.each(sorted(paths, key=lambda path: path[-6])):
+        name, _, number = file.stem.rpartition("_")
+        model = name.removesuffix("_prompt")
         if name == "human_participant":
             benchmark.humans += [_human(items[_id(row)], row, number) for row in content]
             continue
         condition = (WITHOUT_IMAGE if model == "mistral-7b" else PROMPTS)[number]
         runs = content if model == "closed_source" else {model: content["results"]}
         for model, rows in runs.items():
-            benchmark.published += [
-                _reply(item, row, model, condition) for item, row in _matched(rows, items)
-            ]
+            benchmark.published += [_reply(*m, model, condition) for m in _matched(rows, items)]
     return benchmark
 
 
@@ -76,44 +75,41 @@ def _item(source: Source, row: Row) -> Item:
 
 
 def _id(row: Row) -> str:
-    return PureWindowsPath(row["image"]).stem  # some runs were made on Windows
+    return (
+        row["image"].replace("\\", "/").rpartition("/")[2].removesuffix(".png")
+    )  # some runs were made on Windows
 
 
-def _shown(row: Row) -> tuple[tuple[str, ...], str]:
-    """The options and key that the model saw. Each run shuffled them in its own way."""
-    options: tuple[str, ...] = _OPTIONS.findall(row["prompt"])[-1]
-    return options, next(iter(row.get("answer") or row["correct"]))
-
-
-def _matched(rows: list[Row], items: dict[str, Item]) -> Iterator[tuple[Item, Row]]:
+def _matched(rows: list[Row], items: dict[str, Item]) -> Iterator[tuple[Item, Row, Shown]]:
     """Each row with its item. In the closed-source file, some rows' `image` is that of another
     puzzle than their prompt and reply, so those are placed by the answer that was asked for."""
     unclaimed, strays = dict(items), []
     for row in rows:
-        item, (options, key) = items[_id(row)], _shown(row)
+        item, options = items[_id(row)], _OPTIONS.findall(row["prompt"])[-1]
+        key = next(iter(row.get("answer") or row["correct"]))
         if set(options) == set(item.options) and options[LETTERS.index(key)] == _solution(item):
-            yield unclaimed.pop(item.id), row
+            yield unclaimed.pop(item.id), row, (options, key)
         else:
-            strays.append((row, options[LETTERS.index(key)]))
+            strays.append((row, options, key))
     by_solution = defaultdict(list)
     for item in unclaimed.values():
         by_solution[_solution(item)].append(item)
-    for row, solution in strays:
-        yield by_solution[solution].pop(0), row
+    for row, options, key in strays:
+        yield by_solution[options[LETTERS.index(key)]].pop(0), row, (options, key)
 
 
 def _solution(item: Item) -> str:
     return item.option(item.answer)
 
 
-def _reply(item: Item, row: Row, model: str, condition: str) -> Reply:
+def _reply(item: Item, row: Row, shown: Shown, model: str, condition: str) -> Reply:
     # `output` is the authors' extraction where there is a `raw_output`, which may echo the prompt.
     field = next((name for name in row if name.endswith(("_response", "raw_output"))), "output")
     text = _END_OF_ECHO.split(row[field])[-1].removesuffix("</s>").strip()
     reply = Reply("columbus", item.id, model, text, condition)
     if "label" in row:
         reply.published = row["label"] == "correct"
-    if (shown := _shown(row)) != (item.options, item.answer):
+    if shown != (item.options, item.answer):
         reply.options, reply.answer = shown
     return reply
 

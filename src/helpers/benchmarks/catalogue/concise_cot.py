@@ -44,11 +44,10 @@ def load(raw: Path, subject: str, exams: tuple[str, ...]) -> Benchmark:
         for path in source.files
         if path.endswith(f"{prompt} - {exam}-100.csv")
     ]
-    source.fetch_all(paths)
-    rows = [row for path in paths for row in source.csv(path)]
+    rows = [row for _, records in source.each(paths) for row in records]
     asked = {_id(row): row for row in rows}
     if subject == "logic":  # the source's own copies of a few of these lost options
-        items = [item for exam in exams for item in as_labelled(raw, exam) if item.id in asked]
+        items = as_labelled(raw, exams, asked)
     else:
         items = [_item(row) for row in asked.values()]
     replies = [reply for row in rows for reply in _replies(name, row)]

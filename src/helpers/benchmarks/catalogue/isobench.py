@@ -26,10 +26,9 @@ _EXACT = (
 @benchmark(NAME)
 def load(raw: Path) -> Benchmark:
     source, items, replies = Source(NAME, raw), dict[str, Item](), []
-    source.fetch_all(source.files)
-    for path in source.files:
-        model, task = Path(path).parent.name, Path(path).stem
-        for row in source.json(path):
+    for file, rows in source.each(source.files):
+        model, task = file.parent.name, file.stem
+        for row in rows:
             id_, run = f"{task}-{row['sample_index']:03}", row["evaluation"]
             text, condition = run["model_response"], CONDITIONS[row["modality"]]
             replies.append(Reply(NAME, id_, model, text, condition, published=run["is_correct"]))

@@ -42,16 +42,15 @@ def load(raw: Path, split: str) -> Benchmark:
             groups={"subject": row["subject"], "level": str(row["level"])},
             extras={} if row["image"] in source.files else {"image_missing": True},
         )
-        for row in source.json_lines(f"data/{split}.jsonl")
+        for row in source.read(f"data/{split}.jsonl")
     ]
     ids = {item.id for item in items}
     outputs = [path for path in source.files if path.startswith("outputs/")]
-    source.fetch_all(outputs)
     replies = [
         Reply(name, row["id"], model, row["response"] or "", condition, published=row["correct"])
-        for path in outputs
-        for model, condition in [RUNS[Path(path).stem]]
-        for row in source.json_lines(path)
+        for file, rows in source.each(outputs)
+        for model, condition in [RUNS[file.stem]]
+        for row in rows
         if row["id"] in ids
     ]
     cannot_ask = "only the images of mathv-mini are in the catalogue." if split == "test" else ""

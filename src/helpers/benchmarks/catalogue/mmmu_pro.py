@@ -37,12 +37,8 @@ COMPARISONS = [
 
 @benchmark(NAME)
 def load(raw: Path) -> Benchmark:
-    source = Source(NAME, raw)
-    source.fetch_all(source.files)
-    runs = {
-        condition: source.json_lines(f"mmmu-pro/output/gpt-4o_{run}.jsonl")
-        for run, condition in RUNS.items()
-    }
+    files = Source(NAME, raw).each(f"mmmu-pro/output/gpt-4o_{run}.jsonl" for run in RUNS)
+    runs = {RUNS[file.stem.removeprefix("gpt-4o_")]: rows for file, rows in files}
     replies = [
         Reply(NAME, row["id"], "gpt-4o", row["response"], condition, published=row["if_right"])
         for condition, rows in runs.items()

@@ -44,9 +44,8 @@ def load(raw: Path) -> Benchmark:
         for path in source.files
         if path.endswith(f"/blocksworld/{folder}/task_1_plan_generation{end}.json")
     }
-    source.fetch_all(runs)
-    for path, (model, condition) in runs.items():
-        for row in source.json(path)["instances"]:
+    for (model, condition), (_, content) in zip(runs.values(), source.each(runs), strict=True):
+        for row in content["instances"]:
             if row["instance_id"] in PAIRED:
                 id_, text = str(row["instance_id"]), row["llm_raw_response"]
                 if id_ not in items:
@@ -64,7 +63,7 @@ def load_with_retries(raw: Path, domain: str, caveat: str = "") -> Benchmark:
     source, name, items, replies = Source("planbench", raw), f"planbench-{domain}", [], []
     (path,) = (p for p in source.files if f"/{domain}/" in p and "backprompting" in p)
     model = MODELS[Path(path).parent.name]
-    for row in source.json(path)["instances"]:
+    for row in source.read(path)["instances"]:
         asked, plans = (
             [message["content"] for message in row["messages"] if message["role"] == role]
             for role in ("user", "assistant")

@@ -18,34 +18,22 @@ NUMERIC_TASKS = {"aiw", "circuit_logic", "number_sequence", "self_reference"}
 @benchmark("reasoning-gym")
 def load(raw: Path) -> Benchmark:
     source = Source("reasoning-gym", raw)
-    source.fetch_all(source.files)
     items: dict[str, Item] = {}
     replies = []
-    for path in source.files:
-        run = Path(path).parts[-3]  # PROVIDER_MODEL_DATE_TIME
-        model, task = run.split("_")[1], Path(path).stem
+    for file, content in source.each(source.files):
+        model, task = file.parts[-3].split("_")[1], file.stem  # PROVIDER_MODEL_DATE_TIME
         # Some questions repeat within a task, so an item is known by its position.
-        for position, result in enumerate(source.json(path)["results"], 1):
-            item = Item(
-                id=f"{task}-{position:02}",
-                answer=result["expected_answer"],
-                kind="math" if task in NUMERIC_TASKS else "phrase",
-                question=result["question"],
-                groups={"task": task},
-                cluster=cluster_of(result["question"]),
-            )
-            items.setdefault(item.id, item)
-            replies += [
-                Reply(
-                    NAME,
-                    item.id,
-                    model,
-                    trial["full_model_response"] or "",
-                    repeat=repeat,
-                    published=trial["score"] == 1,
+        for position, result in enumerate(content["results"], 1):
+            if (id_ := f"{task}-{position:02}") not in items:
+                items[id_] = Item(
+                    id=id_,
+                    answer=result["expected_answer"],
+                    kind="math" if task in NUMERIC_TASKS else "phrase",
+                    question=result["question"],
+                    groups={"task": task},
+                    cluster=cluster_of(result["question"]),
                 )
-                for repeat, trial in enumerate(result["completions"])
-            ]
-    return Benchmark(
-        NAME, sorted(items.values(), key=lambda item: item.id), CREDIT, published=replies
-    )
+            for repeat, trial in enumerate(result["completions"]):
+                text, right = trial["full_model_response"] or "", trial["score"] == 1
+                replies.append(Reply(NAME, id_, model, text, repeat=repeat, published=right))
+    return Benchmark(NAME, [items[id_] for id_ in sorted(items)], CREDIT, published=replies)

@@ -32,8 +32,8 @@ SKILLS = {  # in the order of the source's skill numbers
 @benchmark("rebus")
 def load(raw: Path) -> Benchmark:
     source = Source("rebus", raw)
-    puzzles = source.json("dataset/answers.json")
-    captions = {row["image"]: row["answer"] for row in source.json("dataset/gpt4o-caption.json")}
+    puzzles = source.read("dataset/answers.json")
+    captions = {row["image"]: row["answer"] for row in source.read("dataset/gpt4o-caption.json")}
     codes = list(SKILLS)
     items = [
         Item(

@@ -34,11 +34,11 @@ _MARKS: dict[str, dict[str, Any]] = {  # what the authors wrote in place of an a
 @benchmark("rebus-2024")
 def load(raw: Path) -> Benchmark:
     source = Source("rebus-2024", raw)
-    puzzles = {row["Filename"]: row for row in source.csv("data.csv")}
+    puzzles = {row["Filename"]: row for row in source.read("data.csv")}
     benchmark = Benchmark(
         "rebus-2024", [], CREDIT, cannot_ask="its images are not in the catalogue."
     )
-    for row in source.csv("eval_results.csv"):
+    for row in source.read("eval_results.csv"):
         id_, puzzle = Path(row["Filename"]).stem, puzzles[row["Filename"]]
         also = puzzle["Also accept"].strip()
         benchmark.items.append(

@@ -6,7 +6,7 @@ Only items that were wrong at first were asked again. So each condition is a con
 opens with the first reply, and goes on to a second turn where that was wrong.
 """
 
-from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 from helpers.benchmarks.catalogue.agieval import as_labelled
@@ -24,7 +24,8 @@ MODELS = {
     "gemini-1.5-pro-preview-0409": "gemini-1.5-pro",
 }
 GUIDANCE = ["keywords", "advice", "instructions", "explanation", "solution", "composite"]
-AGENTS = {"retry": "retry"} | {agent: f"reflect_{agent}" for agent in [*GUIDANCE, "unredacted"]}
+REFLECTING = {agent: f"reflect_{agent}" for agent in [*GUIDANCE, "unredacted"]}
+AGENTS = {"baseline": "base", "retry": "retry"} | REFLECTING
 _RETRY = (
     "There is one retry, which does not show the model its first reply. The rebus paper allows "
     "five, with the whole conversation."
@@ -36,36 +37,22 @@ _GUIDED = (
 )
 COMPARISONS = [
     Comparison("retry", "base", "refinement", _RETRY),
-    *(Comparison(name, "retry", "skills", _GUIDED) for name in AGENTS.values() if name != "retry"),
+    *(Comparison(name, "retry", "skills", _GUIDED) for name in REFLECTING.values()),
 ]
 
 
 @benchmark(NAME)
 def load(raw: Path) -> Benchmark:
     source = Source(NAME, raw)
-    source.fetch_all(source.files)
-
-    def run(model: str, agent: str, turn: int) -> list[Reply]:
-        return [
-            Reply(
-                NAME,
-                f"{exam}-{row['source_id']}",
-                MODELS[model],
-                row["response"],
-                AGENTS.get(agent, "base"),
-                turn=turn,
-                published=row["score"] == "1",
-            )
-            for exam in EXAMS
-            for row in source.csv(f"data/details/{model} - {agent} - {exam}-100.csv")
-        ]
-
+    tables = {file.name: rows for file, rows in source.each(source.files)}
     replies = []
-    for model in MODELS:
-        replies += (first := run(model, "baseline", 0))
-        for agent, condition in AGENTS.items():
-            replies += [replace(reply, condition=condition) for reply in first]
-            replies += run(model, agent, 1)
-    asked = {reply.id for reply in replies}
-    items = [item for exam in EXAMS for item in as_labelled(raw, exam) if item.id in asked]
+    for (model, name), (agent, condition) in product(MODELS.items(), AGENTS.items()):
+        for turn, run in enumerate(dict.fromkeys(["baseline", agent])):
+            for exam in EXAMS:
+                for row in tables[f"{model} - {run} - {exam}-100.csv"]:
+                    id_, right = f"{exam}-{row['source_id']}", row["score"] == "1"
+                    replies.append(
+                        Reply(NAME, id_, name, row["response"], condition, 0, turn, published=right)
+                    )
+    items = as_labelled(raw, EXAMS, {reply.id for reply in replies})
     return Benchmark(NAME, items, CREDIT, published=replies, extras={"comparisons": COMPARISONS})
