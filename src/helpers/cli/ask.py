@@ -3,6 +3,7 @@
 import json
 import sys
 from collections import Counter
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -35,12 +36,9 @@ def ask(study_path: Path, workspace: Workspace, *, dry_run: bool, strict: bool) 
         print(f"Warning: {sentence}", file=sys.stderr)
     if (workspace.labels / "tags").is_dir():
         _apply_tags(loaded.benchmarks, workspace)
-    runner = Runner(study, workspace, dry_run=dry_run)
-    try:
-        templates = study_templates(study.prompts, workspace)
+    templates = study_templates(study.prompts, workspace)
+    with closing(Runner(study, workspace, dry_run=dry_run)) as runner:
         collected = collect(runner, loaded.benchmarks, templates, partial(_is_right, study))
-    finally:
-        runner.close()
     for sentence in collected.skipped:
         print(sentence)
     for sentence in [*collected.retired, *collected.warnings, *runner.store.complaints()]:

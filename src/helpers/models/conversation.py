@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from helpers.conditions import Condition, Setting
 from helpers.models.calls import Call, Completion, call_keys
-from helpers.models.released_conversations import Next, could_pass, ended_there
+from helpers.models.released_conversations import Next, ended_there, next_turn
 from helpers.models.runner import NOT_ASKED, Runner
 from helpers.records import Item, Media, Message, Messages, Origin, Reply, media_in, user
 from helpers.study.model_spec import ModelSpec
@@ -58,18 +59,14 @@ def open_threads(
         )
     places = {item.id: place for place, item in enumerate(items)}
     temperature = None if samples else condition.temperature
-    draw = benchmark.extras.get("draw", "")
+    new_call = partial(Call, temperature=temperature, draw=benchmark.extras.get("draw", ""))
     threads = []
     for shown in condition.prepare(fit, setting) if condition.prepare and fit else fit:
-        answer_format = setting.format_for(shown)
-        messages = condition.build(shown, setting)
-        place = places[shown.id]
+        messages, answer_format = condition.build(shown, setting), setting.format_for(shown)
+        place, labels = places[shown.id], (benchmark.name, shown.id, condition.name)
         for repeat in (repeat for repeat, limit in enumerate(limits) if place < limit):
-            labels = benchmark.name, shown.id, condition.name
-            call = Call(messages, *labels, repeat, temperature=temperature, draw=draw)
-            if answer_format == "json":
-                call = replace(call, json_answer=True)
-            elif answer_format == "brief" and is_local:
+            call = new_call(messages, *labels, repeat, json_answer=answer_format == "json")
+            if answer_format == "brief" and is_local:
                 call = as_brief(call, _LETTER if shown.options else _FIRST_LINE)
             threads.append(Thread(items[place], shown, condition, setting, call))
     return threads
@@ -155,18 +152,9 @@ def _ended_by_the_release(
     rounds: dict[str, dict[int, Next]] = {}
     keys = call_keys(spec.identity(), [thread.call for thread, _ in going])
     for place, ((thread, before), key) in enumerate(zip(going, keys, strict=True)):
-        if before.stored_by:
-            continue
-        if found := runner.store.get(key):
-            state: Next = "later" if found.stored_by else "released"
-        else:
-            was_tried = key in runner.store.failed_before
-            state = (
-                "missing"
-                if not was_tried and could_pass(thread.shown, before.response)
-                else "later"
-            )
-        rounds.setdefault(thread.condition.name, {})[place] = state
+        if not before.stored_by:
+            state = next_turn(runner.store, key, thread.shown, before.response)
+            rounds.setdefault(thread.condition.name, {})[place] = state
     is_first = any(thread.call.turn == 1 for thread, _ in going)
     return {at for states in rounds.values() for at in ended_there(states, is_first_turn=is_first)}
 

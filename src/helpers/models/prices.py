@@ -62,10 +62,8 @@ class Tariff:
         `audio` were sound. Among those received, `spoken` were.
         """
         spec, quirks = self.spec, self.spec.quirks
-        audio, spoken, sound = min(audio, sent), min(spoken, received), 0.0
-        is_own = spec.input_price is not None
-        listed_audio = None if is_own else quirks.audio_price
-        discount = (quirks.batch_discount or 1) if spec.batch and not is_own else 1
+        audio, sound = min(audio, sent), 0.0
+        listed_audio = quirks.audio_price if spec.input_price is None else None
         if (price := listed_audio if spec.audio_price is None else spec.audio_price) is not None:
             sent, audio, sound = sent - audio, 0, audio * price / 1e6
         # How far the cache held sound is not reported, so it is taken to have held the rest.
@@ -73,35 +71,33 @@ class Tariff:
         written = min(written, sent - audio - cached)
         if spec.input_price is not None and spec.output_price is not None:
             billed = sent + (CACHE_WRITE - 1) * written
-            text: float | None = (billed * spec.input_price + received * spec.output_price) / 1e6
-        else:
-            text = self._listed(
-                served,
-                input_tokens=sent,
-                output_tokens=received,
-                input_audio_tokens=audio,
-                output_audio_tokens=spoken,
-                cache_read_tokens=cached,
-                cache_write_tokens=written,
-                cache_audio_read_tokens=0,
-                cache_audio_write_tokens=0,
+            return round(
+                (billed * spec.input_price + received * spec.output_price) / 1e6 + sound, 12
             )
-        return None if text is None else round((text + sound) * discount, 12)
+        if not quirks.priced_as:
+            return None
+        from genai_prices import Usage, calc_price  # slow to import
+
+        usage = Usage(
+            input_tokens=sent,
+            output_tokens=received,
+            input_audio_tokens=audio,
+            output_audio_tokens=min(spoken, received),
+            cache_read_tokens=cached,
+            cache_write_tokens=written,
+            cache_audio_read_tokens=0,
+            cache_audio_write_tokens=0,
+        )
+        discount = (quirks.batch_discount or 1) if spec.batch else 1
+        for name in filter(None, [served, spec.served_as, spec.model]):
+            with suppress(LookupError):
+                model = name.removeprefix("models/")  # as Gemini lists its ids
+                listed = calc_price(usage, model, provider_id=quirks.priced_as).total_price
+                return round((float(listed) + sound) * discount, 12)
+        return None
 
     def at_most(self, call: Call) -> float:
         """What to hold back for a call: twice its estimated input, and all of its token limit."""
         limit = call.max_tokens or self.spec.max_tokens or USUAL_OUTPUT_TOKENS
         sent, audio = input_tokens(self.spec, call), audio_tokens(call)
         return self.cost(2 * sent, limit, audio=2 * audio) or 0.0
-
-    def _listed(self, served: str, **tokens: int) -> float | None:
-        spec = self.spec
-        if not (provider := spec.quirks.priced_as):
-            return None
-        from genai_prices import Usage, calc_price  # slow to import
-
-        for name in filter(None, [served, spec.served_as, spec.model]):
-            with suppress(LookupError):
-                model = name.removeprefix("models/")  # as Gemini lists its ids
-                return float(calc_price(Usage(**tokens), model, provider_id=provider).total_price)
-        return None

@@ -8,12 +8,21 @@ import re
 from collections.abc import Mapping
 from typing import Literal
 
+from helpers.models.store import Store
 from helpers.records import LETTERS, Item
 
-# What the store has of the turn after a reply that is now graded wrong. A turn is "later" if
-# the release meant to ask it, whether or not it has been asked since.
 Next = Literal["released", "later", "missing"]
 MOST_AT_THE_END = 2
+
+
+def next_turn(store: Store, key: str, item: Item, response: str) -> Next:
+    """What the store has of the turn after a `response` that is now graded wrong.
+
+    A turn is "later" if the release meant to ask it, whether or not it has been asked since.
+    """
+    if found := store.get(key):
+        return "later" if found.stored_by else "released"
+    return "missing" if key not in store.failed_before and _could_pass(item, response) else "later"
 
 
 def ended_there(following: Mapping[int, Next], *, is_first_turn: bool) -> list[int]:
@@ -31,7 +40,7 @@ def ended_there(following: Mapping[int, Next], *, is_first_turn: bool) -> list[i
     return [place for place in passed if following[place] == "missing"]
 
 
-def could_pass(item: Item, response: str) -> bool:
+def _could_pass(item: Item, response: str) -> bool:
     """Whether any grader could have taken this for right: it must at least name the answer."""
     if not item.options:
         words = re.findall(r"\w+", item.answer.casefold())

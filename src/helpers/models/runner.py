@@ -48,7 +48,7 @@ class Runner:
         self.budget = Budget(study.budget_usd, workspace.build / "spent" / run if run else None)
         self._workspace = workspace
         self._engines = Engines(study.scheduler, self.budget)
-        self._batch_engines: dict[str, BatchEngine] = {}  # by model
+        self._batch_engines: dict[str, BatchEngine] = {}  # by entry, for what they learn
         self._failed: dict[str, Completion] = {}
         self._checked: set[str] = set()
         self._hashed: dict[tuple[str, int], tuple[list[Call], list[str]]] = {}  # for `ask` to take
@@ -208,7 +208,7 @@ class Runner:
         from helpers.models.endpoint.batch import BatchEngine  # the SDK is slow to import
 
         engine = BatchEngine(spec, self.budget, self._batch_folder(spec))
-        return self._batch_engines.setdefault(spec.name, engine)  # kept for what it has learnt
+        return self._batch_engines.setdefault(spec.model_dump_json(), engine)
 
     def _has_batches(self, spec: ModelSpec) -> bool:
         return any(self._batch_folder(spec).glob("*.json"))

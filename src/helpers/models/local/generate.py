@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 import torch
 from transformers import LogitsProcessorList, StoppingCriteriaList
 
 from helpers.media.images import open_image
-from helpers.models.calls import Call, Completion, Deliver
-from helpers.models.local.loading import LoadedModel, without_gradients
+from helpers.models.calls import Call, Deliver
+from helpers.models.local.loading import LoadedModel, too_long, without_gradients
 from helpers.models.local.sampling import Sampler
 from helpers.records import media_in
 
@@ -35,9 +36,7 @@ class GenerateEngine:
                 plain = not loaded.processor.chat_template
                 room = window - len(loaded.tokenizer.encode(prompt, add_special_tokens=plain))
                 if room <= 0:
-                    deliver(
-                        key, Completion(error=f"the prompt is over the model's {window} tokens")
-                    )
+                    deliver(key, too_long(window))
                     continue
                 limit = min(limit, window - 1 if loaded.model.config.is_encoder_decoder else room)
             alike[limit, len(media_in(call.messages))].append((prompt, key, call))
@@ -85,9 +84,7 @@ class GenerateEngine:
         )
         lengths = inputs["attention_mask"].sum(dim=1).tolist()
         ends = loaded.end_tokens | {loaded.tokenizer.pad_token_id}
-        for key, call, row, length in zip(
-            keys, calls, output[:, start:].tolist(), lengths, strict=True
-        ):
-            tokens = row[: next((at for at, token in enumerate(row) if token in ends), len(row))]
-            cut = len(tokens) == limit and not loaded.has_answered(call, tokens)
-            deliver(key, loaded.completion(call, length, tokens, cut=cut))
+        for at, row in enumerate(output[:, start:].tolist()):
+            tokens = list(takewhile(lambda token: token not in ends, row))
+            cut = len(tokens) == limit and not loaded.has_answered(calls[at], tokens)
+            deliver(keys[at], loaded.completion(calls[at], lengths[at], tokens, cut=cut))

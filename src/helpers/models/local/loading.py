@@ -108,6 +108,10 @@ class LoadedModel:
         return bool(call.stop_at and re.search(call.stop_at, self.text(call, tokens)))
 
 
+def too_long(window: int) -> Completion:
+    return Completion(error=f"the prompt is over the model's {window} tokens")
+
+
 def choose_device() -> tuple[str, torch.dtype]:
     """bfloat16 is twice as fast as float32 where the chip has it, and far slower elsewhere."""
     if torch.cuda.is_available():

@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from transformers import DynamicCache
 
 from helpers.media.images import open_image
-from helpers.models.calls import Call, Completion, Deliver
-from helpers.models.local.loading import LoadedModel, without_gradients
+from helpers.models.calls import Call, Deliver
+from helpers.models.local.loading import LoadedModel, too_long, without_gradients
 from helpers.models.local.sampling import Sampler
 from helpers.records import Media, media_in
 
@@ -69,17 +69,15 @@ class PrefixEngine:
     @without_gradients
     def complete(self, calls: Sequence[tuple[str, Call]], deliver: Deliver) -> None:
         self._loaded.check(calls)
+        window = self._decoder.config.max_position_embeddings
         for part in self._parts(calls):
-            jobs = [self._job(key, call) for key, call in part]
-            window = self._decoder.config.max_position_embeddings
-            for job in jobs:
-                if len(job.tokens) >= window:
-                    deliver(
-                        job.key, Completion(error=f"the prompt is over the model's {window} tokens")
-                    )
-            waiting = sorted(
-                (j for j in jobs if len(j.tokens) < window), key=lambda j: j.tokens.tolist()
-            )
+            waiting = []
+            for key, call in part:
+                if len((job := self._job(key, call)).tokens) < window:
+                    waiting.append(job)
+                else:
+                    deliver(key, too_long(window))
+            waiting.sort(key=lambda job: job.tokens.tolist())
             while waiting:
                 wave, waiting = self._next_wave(waiting)
                 wave.sort(key=lambda job: -job.fresh)
@@ -162,10 +160,9 @@ class PrefixEngine:
         ends = loaded.end_tokens
         while True:
             going = []
-            for row, (job, logits) in enumerate(
-                zip(jobs, loaded.model.lm_head(hidden), strict=True)
-            ):
-                token = job.sampler.pick(logits)
+            logits = loaded.model.lm_head(hidden)
+            for row, job in enumerate(jobs):
+                token = job.sampler.pick(logits[row])
                 job.reply += [] if token in ends else [token]
                 finished = token in ends or loaded.has_answered(job.call, job.reply)
                 if finished or len(job.reply) >= loaded.max_tokens(job.call):
