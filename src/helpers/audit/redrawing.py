@@ -1,6 +1,7 @@
 """Published tables as figures. Their marks are hollow or grey, unlike anything measured here."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -26,9 +27,7 @@ def redraw(tables: Sequence[tuple[str, pd.DataFrame]], source: str) -> Figure:
         1, len(tables), figsize=(width, height), width_ratios=widths, squeeze=False
     )
     for ax, (title, cells), count in zip(axes[0], tables, columns, strict=True):
-        ax.tick_params(left=False, bottom=count <= 2)  # a mark of no length would still be drawn
-        ax.tick_params(axis="y" if count <= 2 else "both", length=0)
-        (_grid if count > 2 else _dots)(cells, ax)
+        _panel(cells, ax, is_grid=count > 2)
         room = int((width - 1.3 * len(tables)) * 14 * max(3, count) / sum(widths))  # characters
         ax.set_title(plots.wrapped(plots.short(title, 70), room))
     notice = f"Published in {plots.short(source, 30)}; not measured here"
@@ -54,62 +53,46 @@ def _labels(cells: pd.DataFrame, side: str) -> list[str]:
     ]
 
 
-def _axis_label(cells: pd.DataFrame) -> str:
+def _panel(cells: pd.DataFrame, ax: Axes, *, is_grid: bool) -> None:
+    ax.tick_params(axis="y", left=False, length=0)  # hidden, or it would still be drawn
+    ax.set_yticks(range(cells["row"].nunique()), _labels(cells, "row"))
     sizes = cells["n"].unique()
-    return "Percent" + (f" (n={sizes[0]:,.0f})" if len(sizes) == 1 and pd.notna(sizes[0]) else "")
-
-
-def _dots(cells: pd.DataFrame, ax: Axes) -> None:
-    rows, columns = list(cells["row"].unique()), list(cells["column"].unique())
-    if only_changes := cells["change"].notna().all():
-        cells = cells.assign(value=cells["change"], low=np.nan)
-    for at, column in enumerate(columns):
-        part = cells[cells["column"] == column]
-        heights = np.array([rows.index(row) for row in part["row"]]) + 0.36 * (
-            at - (len(columns) - 1) / 2
-        )
-        ordered = (part["low"] <= part["high"]).to_numpy()
-        ax.hlines(
-            heights[ordered], part["low"][ordered], part["high"][ordered], color=INK, linewidth=0.7
-        )
-        name = plots.short(column) if len(columns) > 1 else None
-        ax.plot(
-            part["value"],
-            heights,
-            MARKERS[at],
-            color=INK,
-            mfc="white",
-            mew=0.7,
-            label=name,
-            clip_on=False,
-        )
-    ax.set_yticks(range(len(rows)), _labels(cells, "row"))
-    ax.set(
-        xlim=(0, max(100, cells["value"].max())),
-        ylim=(len(rows) - 0.4, -0.6),
-        xlabel=_axis_label(cells),
-    )
-    ax.grid(axis="x")
-    if only_changes:
-        reach = max(10, 1.1 * cells["value"].abs().max())
-        ax.set(xlim=(-reach, reach), xlabel=ax.get_xlabel().replace("Percent", "Change"))
+    size = f" (n={sizes[0]:,.0f})" if len(sizes) == 1 and pd.notna(sizes[0]) else ""
+    only_changes = not is_grid and cells["change"].notna().all()
+    ax.set_xlabel(("Change" if only_changes else "Percent") + size)
+    if is_grid:
+        _grid(cells, ax)
+    elif only_changes:
+        reach = max(10, 1.1 * cells["change"].abs().max())
+        _dots(cells.assign(value=cells["change"], low=np.nan), ax, (-reach, reach))
         ax.axvline(0, color=INK, linewidth=0.6, zorder=1)
+    else:
+        _dots(cells, ax, (0, max(100, cells["value"].max())))
+
+
+def _dots(cells: pd.DataFrame, ax: Axes, span: tuple[float, float]) -> None:
+    rows, (side, columns) = pd.factorize(cells["row"])[0], pd.factorize(cells["column"])
+    cells = cells.assign(height=rows + 0.36 * (side - (len(columns) - 1) / 2))
+    ordered = cells[cells["low"] <= cells["high"]]
+    ax.hlines(ordered["height"], ordered["low"], ordered["high"], color=INK, linewidth=0.7)
+    hollow: dict[str, Any] = {"color": INK, "mfc": "white", "mew": 0.7, "clip_on": False}
+    for marker, (column, part) in zip(MARKERS, cells.groupby("column", sort=False), strict=False):
+        name = plots.short(column) if len(columns) > 1 else None
+        ax.plot(part["value"], part["height"], marker, label=name, **hollow)
+    ax.set(xlim=span, ylim=(rows.max() + 0.6, -0.6))
+    ax.grid(axis="x")
 
 
 def _grid(cells: pd.DataFrame, ax: Axes) -> None:
     values = cells.pivot(index="row", columns="column", values="value")
     values = values.loc[cells["row"].unique(), cells["column"].unique()].to_numpy()
-    ax.pcolormesh(values, cmap="Greys", vmin=0, vmax=250, edgecolors="white", linewidth=0.5)
+    ys, xs = (np.arange(count + 1) - 0.5 for count in values.shape)
+    ax.pcolormesh(xs, ys, values, cmap="Greys", vmin=0, vmax=250, edgecolors="white", linewidth=0.5)
     for row, column in np.argwhere(~np.isnan(values)):
         number = f"{values[row, column]:.1f}".replace("100.0", "100")
-        ax.text(column + 0.5, row + 0.5, number, size=6, ha="center", va="center", in_layout=False)
-    ax.set_yticks(np.arange(len(values)) + 0.5, _labels(cells, "row"))
-    ax.set_xticks(
-        np.arange(values.shape[1]) + 0.5,
-        _labels(cells, "column"),
-        rotation=40,
-        ha="right",
-        rotation_mode="anchor",
-    )
-    ax.set(ylim=(len(values), 0), xlabel=_axis_label(cells))
+        ax.text(column, row, number, size=6, ha="center", va="center", in_layout=False)
+    ax.tick_params(axis="x", bottom=False, length=0)
+    names = _labels(cells, "column")
+    ax.set_xticks(range(len(names)), names, rotation=40, ha="right", rotation_mode="anchor")
+    ax.set_ylim(ys[-1], ys[0])
     ax.spines[:].set_visible(False)
