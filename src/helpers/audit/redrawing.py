@@ -88,9 +88,11 @@ def _grid(cells: pd.DataFrame, ax: Axes) -> None:
     values = values.loc[cells["row"].unique(), cells["column"].unique()].to_numpy()
     ys, xs = (np.arange(count + 1) - 0.5 for count in values.shape)
     ax.pcolormesh(xs, ys, values, cmap="Greys", vmin=0, vmax=250, edgecolors="white", linewidth=0.5)
+    # Digits need no second font, and looking one up is a quarter of the cost of each.
+    look: dict[str, Any] = {"family": plt.rcParams["font.family"][0], "size": 6, "in_layout": False}
     for row, column in np.argwhere(~np.isnan(values)):
         number = f"{values[row, column]:.1f}".replace("100.0", "100")
-        ax.text(column, row, number, size=6, ha="center", va="center", in_layout=False)
+        ax.text(column, row, number, ha="center", va="center", **look)
     ax.tick_params(axis="x", bottom=False, length=0)
     names = _labels(cells, "column")
     ax.set_xticks(range(len(names)), names, rotation=40, ha="right", rotation_mode="anchor")

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import pandas as pd
 import pyarrow as pa
@@ -54,9 +54,11 @@ def _in_text(items: Sequence[Item]) -> Iterator[tuple[int, str]]:
     stems = pa.array([f"{i.context}\n{i.question}" for i in items], pa.large_string())
     options = pa.array(["\n".join(item.options) for item in items], pa.large_string())
 
-    def matching(pattern: str, *columns: pa.Array) -> set[int]:
+    def matching(
+        pattern: str, *columns: pa.Array, where: Callable[[Item], object] = bool
+    ) -> set[int]:
         hits = (pc.indices_nonzero(pc.match_substring_regex(c, pattern)) for c in columns)
-        return {at for column in hits for at in column.to_pylist()}
+        return {at for column in hits for at in column.to_pylist() if where(items[at])}
 
     chinese, worded = matching(_HAN, stems, options), matching(r"[A-Za-z]{3} [A-Za-z]{2}", stems)
     languages = [item.groups.get("language", "").casefold() for item in items]
@@ -68,15 +70,11 @@ def _in_text(items: Sequence[Item]) -> Iterator[tuple[int, str]]:
         },
         "garbled text": matching(_GARBLED, stems, options),
         "leftover HTML": matching(_HTML, stems, options),
-        "answer stated": {at for at in matching(_STATED, stems) if items[at].options},
+        "answer stated": matching(_STATED, stems, where=lambda item: item.options),
         "option names others": matching(_NAMES_OTHERS, options),
-        "figure missing": {at for at in matching(_FIGURE, stems) if not _has_figure(items[at])},
-        "unclosed LaTeX": {
-            at for at in matching(r"\\[A-Za-z]+\{", stems, options) if _unclosed(items[at])
-        },
-        "options run together": {
-            at for at in matching(r"[B-J][.)．、]", options) if _run_together(items[at])
-        },
+        "figure missing": matching(_FIGURE, stems, where=_lacks_figure),
+        "unclosed LaTeX": matching(r"\\[A-Za-z]+\{", stems, options, where=_unclosed),
+        "options run together": matching(r"[B-J][.)．、]", options, where=_run_together),
         "wrong language": {at for at in chinese if languages[at] in ("en", "english")}
         | {at for at in worded - chinese if languages[at] in ("zh", "chinese", "中文")},
     }
@@ -103,8 +101,8 @@ def _flaws(item: Item) -> Iterator[str]:
         yield "option repeated"
 
 
-def _has_figure(item: Item) -> bool:
-    return any(map(item.has, ("image", "caption", "image_missing")))
+def _lacks_figure(item: Item) -> bool:
+    return not any(map(item.has, ("image", "caption", "image_missing")))
 
 
 def _gives_away(item: Item) -> bool:
