@@ -131,7 +131,12 @@ def test_the_shipped_notebooks_are_vouched_for():
 def test_a_users_own_helpers_file_hides_nothing_from_the_commands(tmp_path):
     (tmp_path / "helpers.py").write_text("mine = 1")
     (tmp_path / "study.yaml").write_text("benchmarks: [builtin-logic]")
-    write_notebook(tmp_path, "01_data", "import reasonbook, helpers.book")
+    in_workers = """
+from helpers.scoring import frames, many_verdicts
+many_verdicts.WORTH_WORKERS = 1
+benchmark = reasonbook.Benchmark("b", [reasonbook.Item("1", "a", "phrase")])
+frames.score_replies({"b": benchmark}, [reasonbook.Reply("b", "1", "m", "a " * 99)], workers=2)"""
+    write_notebook(tmp_path, "01_data", "import reasonbook, helpers.book", in_workers)
     command = [Path(sys.executable).with_name("reasonbook"), "paper", "study.yaml", "--out", "."]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

@@ -1,41 +1,24 @@
 """Many verdicts at once, as the long frames that the notebooks work on."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
+from functools import lru_cache
 from itertools import islice
-from operator import attrgetter
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from helpers.records import Benchmark, Item, Reply
 from helpers.scoring.answer_keys import options_of
+from helpers.scoring.many_verdicts import Readers
 from helpers.scoring.scorers import SCORERS
 from helpers.scoring.verdict import Verdict, score_reply
 from helpers.study.garbage import collector_paused
 
 Items = Mapping[tuple[str, str], Item]
 TRIAL = ["benchmark", "id", "model", "condition", "repeat"]
-_BATCH, _REMEMBERED = 50_000, 10_000
-_LONG = 60  # shorter replies are read as quickly as they are looked up
-_all_that_is_read = attrgetter(
-    "benchmark", "id", "response", "finish_reason", "error", "options", "answer", "numbered"
-)
-_COLUMNS = {
-    "benchmark": "str",
-    "id": "str",
-    "model": "str",
-    "condition": "str",
-    "repeat": "int32",
-    "extracted": "str",
-    "status": "str",
-    "correct": "int64",
-    "answer": "str",
-    "chosen": "str",
-    "turn": "int32",
-    "origin": "str",
-    "chance": "float64",
-    "rule": "str",
-    "cluster": "str",
-}
+_BATCH = 50_000
 _OURS = ("rules", "strict", "lenient")
 
 
@@ -43,69 +26,77 @@ def score_replies(
     benchmarks: Mapping[str, Benchmark],
     replies: Iterable[Reply],
     chosen: Mapping[str, str] | None = None,
+    *,
+    workers: int | None = 1,
 ) -> pd.DataFrame:
     """One row a reply, in order, with a column for each scorer. `correct` is that of `rules`.
 
     `final` marks the last turn of each conversation. A benchmark that rules cannot grade is not
-    read by them where its `chosen` scorer is the one that it asks for.
+    read by them where its `chosen` scorer is the one that it asks for. Long replies are read by
+    `workers` processes; None is one for each core.
     """
-    items = {(name, item.id): item for name, b in benchmarks.items() for item in b.items}
-    types = _COLUMNS | dict.fromkeys(SCORERS, "float64")
+    items = {name: {item.id: item for item in b.items} for name, b in benchmarks.items()}
     # In a user's files, which have notes, each reply says for itself whether rules can grade it.
     ungradable = {n for n, b in benchmarks.items() if b.scorer == "published" and not b.notes}
     unread = {name for name in ungradable if (chosen or {}).get(name) == "published"}
-    rows = _rows(items, replies, unread)
-    parts: list[pd.DataFrame] = []
-    with collector_paused():
+    replies = iter(replies)
+    parts: list[pa.Table] = []
+    with collector_paused(), closing(Readers(workers)) as readers:
         while not parts or len(parts[-1]) == _BATCH:
-            columns = list(zip(*islice(rows, _BATCH), strict=True)) or [()] * len(types)
-            series = (pd.Series(c, dtype=t) for c, t in zip(columns, types.values(), strict=True))
-            parts.append(pd.DataFrame(dict(zip(types, series, strict=True))))
-    scores = pd.concat(parts, ignore_index=True).rename_axis("reply")
+            batch = list(islice(replies, _BATCH))
+            asked = [items[reply.benchmark][reply.id] for reply in batch]
+            is_read = [not (reply.verdict_only or reply.benchmark in unread) for reply in batch]
+            parts.append(_table(asked, batch, readers.verdicts(asked, batch, is_read), is_read))
+    scores: pd.DataFrame = pa.concat_tables(parts).to_pandas().rename_axis("reply")
     has_turns = scores["turn"].any()
     last_turn = scores.groupby(TRIAL, sort=False)["turn"].transform("max") if has_turns else 0
-    scores = scores.assign(final=scores["turn"] == last_turn, scorer="rules")
-    released = [*list(_COLUMNS)[:13], "lenient", "published", "final"]
-    return scores[[*released, *scores.columns.difference(released, sort=False)]]
+    return scores.assign(final=scores["turn"] == last_turn, scorer="rules")
 
 
-def _rows(items: Items, replies: Iterable[Reply], unread: set[str]) -> Iterator[tuple[object, ...]]:
-    scorers = list(SCORERS.items())
-    lately: dict[object, Verdict] = {}  # repeats and retries often say the same
-    for reply in replies:
-        item = items[reply.benchmark, reply.id]
-        if not (is_read := not (reply.verdict_only or reply.benchmark in unread)):
-            verdict = Verdict("error" if reply.error else "unparsed")
-        elif len(reply.response) < _LONG:
-            verdict = score_reply(item, reply)
-        else:
-            lately = lately if len(lately) < _REMEMBERED else {}
-            case = _all_that_is_read(reply)
-            verdict = lately[case] = lately.get(case) or score_reply(item, reply)
-        key = reply.answer or item.answer
-        yield (
-            reply.benchmark,
-            item.id,
-            reply.model,
-            reply.condition,
-            reply.repeat,
-            verdict.extracted,
-            verdict.status,
-            verdict.status == "correct",
-            key,
-            verdict.chosen,
-            reply.turn,
-            reply.origin,
-            _chance(len(options_of(item, reply)), key),
-            verdict.rule,
-            item.cluster or item.id,
-            *[
-                score(item, reply, verdict) if is_read or name not in _OURS else None
-                for name, score in scorers
-            ],
-        )
+def _table(
+    items: Sequence[Item],
+    replies: Sequence[Reply],
+    verdicts: Sequence[Verdict],
+    is_read: Sequence[bool],
+) -> pa.Table:
+    def texts(values: list[str]) -> pa.Array:
+        return pa.array(values, pa.large_string())
+
+    said = {
+        name: np.array(list(map(score, items, replies, verdicts)), float)
+        for name, score in SCORERS.items()
+    }
+    for name in _OURS:
+        said[name][~np.array(is_read, bool)] = np.nan
+    keys = [reply.answer or item.answer for item, reply in zip(items, replies, strict=True)]
+    return pa.table(
+        {
+            "benchmark": texts([reply.benchmark for reply in replies]),
+            "id": texts([item.id for item in items]),
+            "model": texts([reply.model for reply in replies]),
+            "condition": texts([reply.condition for reply in replies]),
+            "repeat": pa.array([reply.repeat for reply in replies], pa.int32()),
+            "extracted": texts([verdict.extracted for verdict in verdicts]),
+            "status": texts([verdict.status for verdict in verdicts]),
+            "correct": (said["rules"] == 1).astype("int64"),
+            "answer": texts(keys),
+            "chosen": texts([verdict.chosen for verdict in verdicts]),
+            "turn": pa.array([reply.turn for reply in replies], pa.int32()),
+            "origin": texts([reply.origin for reply in replies]),
+            "chance": np.fromiter(
+                map(_chance, map(len, map(options_of, items, replies)), keys), float
+            ),
+            "lenient": said.pop("lenient"),
+            "published": said.pop("published"),
+            "final": np.ones(len(replies), bool),
+            "rule": texts([verdict.rule for verdict in verdicts]),
+            "cluster": texts([item.cluster or item.id for item in items]),
+            **said,
+        }
+    )
 
 
+@lru_cache(maxsize=1 << 10)
 def _chance(options: int, key: str) -> float:
     if options and "+" in key:  # any set of options but the empty one could have been named
         return float(1 / (2**options - 1))

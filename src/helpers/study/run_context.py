@@ -1,6 +1,8 @@
 """What the processes of one run share: its name, and where its .env files may lie."""
 
+import multiprocessing
 import os
+import threading
 import uuid
 from pathlib import Path
 
@@ -11,6 +13,17 @@ def begin_run(study: Path) -> None:
     """Call once for a command. Kernels started afterwards inherit it, and so share one budget."""
     os.environ[_RUN] = uuid.uuid4().hex
     os.environ[_FOLDERS] = os.pathsep.join([str(study.parent), str(Path.cwd())])
+
+
+def end_with_parent() -> None:
+    """For a child process, which would otherwise outlive a command that is killed."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def run_name() -> str | None:

@@ -2,7 +2,6 @@
 
 import gc
 import json
-import multiprocessing
 import os
 import sys
 import threading
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from helpers.cli.pipeline.digests import Digests
+from helpers.study.run_context import end_with_parent
 from helpers.workspace import LISTENERS
 
 
@@ -24,7 +24,7 @@ def serve(
     tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a killed kernel would leak
     if hasattr(os, "setsid"):
         os.setsid()  # Ctrl-C is for the command, which ends its kernels by ending
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with_parent()
     gc.set_threshold(200_000, 20, 100)  # or a million replies are walked again and again
     os.environ.clear()
     os.environ.update(environment)
@@ -66,9 +66,3 @@ def _noting_writes(folder: Path, log: Path) -> Callable[[str, tuple[Any, ...]], 
             os.write(descriptor, json.dumps(str(path)).encode() + b"\n")
 
     return hook
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

@@ -1,0 +1,60 @@
+"""Reading many replies: a long one only once, and on every core where there are enough."""
+
+import multiprocessing
+import os
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from operator import attrgetter
+
+from helpers.records import Item, Reply
+from helpers.scoring.verdict import Verdict, score_reply
+from helpers.study.run_context import end_with_parent
+
+WORTH_WORKERS = 3_000  # long replies; fewer are read before a worker has started
+_MOST_WORKERS = 8
+_LONG = 60  # a shorter reply is read as quickly as it is looked up or sent to a worker
+_all_that_is_read = attrgetter(
+    "benchmark", "id", "response", "finish_reason", "error", "options", "answer", "numbered"
+)
+
+
+class Readers:
+    """`workers` processes, or one for each core, which start only if they are needed."""
+
+    def __init__(self, workers: int | None) -> None:
+        self._workers = workers or min(_MOST_WORKERS, os.cpu_count() or 1)
+        self._pool: ProcessPoolExecutor | None = None
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+    def verdicts(
+        self, items: Sequence[Item], replies: Sequence[Reply], is_read: Sequence[bool]
+    ) -> list[Verdict]:
+        long = {
+            at: _all_that_is_read(reply)
+            for at, reply in enumerate(replies)
+            if len(reply.response) >= _LONG and is_read[at]
+        }
+        # Repeats often say the same. An item's replies go together, and so share its reader.
+        distinct = sorted({case: at for at, case in long.items()}.values(), key=long.__getitem__)
+        cases = [items[at] for at in distinct], [replies[at] for at in distinct]
+        if self._workers > 1 and not self._pool and len(distinct) >= WORTH_WORKERS:
+            context = multiprocessing.get_context("spawn")  # a kernel has threads, so no fork
+            self._pool = ProcessPoolExecutor(self._workers, context, end_with_parent)
+        coming = (
+            self._pool.map(score_reply, *cases, chunksize=200)
+            if self._pool
+            else map(score_reply, *cases)
+        )
+        verdicts = [
+            score_reply(item, reply)
+            if read and len(reply.response) < _LONG
+            else Verdict("error" if reply.error else "unparsed")
+            for item, reply, read in zip(items, replies, is_read, strict=True)
+        ]
+        by_case = dict(zip(map(long.get, distinct), coming, strict=True))
+        for at, case in long.items():
+            verdicts[at] = by_case[case]
+        return verdicts
