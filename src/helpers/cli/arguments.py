@@ -113,6 +113,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _run(arguments)
     except UserError as error:
         print(f"Error: {error}", file=sys.stderr)
+    except BrokenPipeError:  # as when the output goes to `head`
+        os._exit(141)
     except OSError as error:
         print(f"Error: {error.filename or 'a file'}: {error.strerror or error}", file=sys.stderr)
     except KeyboardInterrupt:

@@ -36,7 +36,7 @@ def serve(
     os.chdir(workspace)
     sys.path.append(str(workspace))  # for a notebook's own modules
     LISTENERS.append(_noting_in(declared))
-    sys.addaudithook(_noting_writes(workspace / "build", declared.with_suffix(".written")))
+    sys.addaudithook(_noting_writes(workspace, declared.with_suffix(".written")))
     try:
         app.start()
     finally:  # multiprocessing flushes these on the way out, when the kernel's are closed
@@ -56,13 +56,14 @@ def _noting_in(declared: Path) -> Callable[[Path], None]:
     return note
 
 
-def _noting_writes(folder: Path, log: Path) -> Callable[[str, tuple[Any, ...]], None]:
-    """Notebooks run side by side, so only this tells whose a file in `folder` is."""
+def _noting_writes(workspace: Path, log: Path) -> Callable[[str, tuple[Any, ...]], None]:
+    """Notebooks run side by side, so only this tells whose a file in build/ or figures/ is."""
     descriptor = os.open(log, os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
+    folders = {workspace / "build", workspace / "figures"}
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
         is_write = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
-        if is_write and (path := Path(str(arguments[0])).absolute()).is_relative_to(folder):
+        if is_write and folders & set((path := Path(str(arguments[0])).absolute()).parents):
             os.write(descriptor, json.dumps(str(path)).encode() + b"\n")
 
     return hook

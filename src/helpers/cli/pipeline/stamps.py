@@ -4,7 +4,6 @@ import hashlib
 import json
 import shutil
 from collections.abc import Iterable, Sequence
-from glob import escape
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +20,10 @@ def read_json(path: Path) -> dict[str, Any]:
         return dict(json.loads(path.read_bytes()))
     except (OSError, ValueError):
         return {}
+
+
+def _lines(log: Path) -> list[Any]:
+    return [json.loads(line) for line in log.read_bytes().splitlines()]
 
 
 class Stamp:
@@ -61,21 +64,10 @@ class Stamp:
         self._record, self.outputs = {}, {}
 
     def write(self, key: str, also_made: Iterable[Path] = ()) -> None:
-        part = read_json(self._part)
-        stems = [self._workspace.root / e["stem"] for e in part.get("entries", []) if "stem" in e]
-        made = [
-            path
-            for stem in stems
-            for path in stem.parent.glob(f"{escape(stem.name)}.*")
-            if path.stem == stem.name
-        ]
-        made += map(
-            Path, map(json.loads, self._path.with_suffix(".written").read_bytes().splitlines())
-        )
-        made += [self._part, *also_made]
+        made = {*map(Path, _lines(self._path.with_suffix(".written"))), *also_made}
         self.outputs = {str(p): self._digests.of(p) for p in sorted(made) if self._is_output(p)}
-        declared = dict(map(json.loads, self.declared.read_bytes().splitlines()))
-        is_done = not part.get("incomplete")
+        declared = dict(_lines(self.declared))
+        is_done = not read_json(self._part).get("incomplete")
         self._record = {"key": is_done and key, "declared": declared, "outputs": self.outputs}
         self._save()
 
@@ -99,7 +91,7 @@ class Stamp:
 
 
 def snapshot(workspace: Workspace) -> dict[Path, Any]:
-    """To see afterwards what a notebook that ran alone has written."""
+    """To see afterwards what a notebook that ran alone has had other programs write."""
     places = [p for p in workspace.build.iterdir() if p.name not in _NOT_OUTPUTS]
     return {
         path: signature(path)
