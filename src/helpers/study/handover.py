@@ -51,16 +51,16 @@ def _column(values: tuple[Any, ...], kind: pa.DataType) -> pa.Array:
 @lru_cache(maxsize=1)
 def _categorical(path: str, *version: int) -> pd.DataFrame:
     """Text as sorted categories: a fifth of the memory, and grouped several times as fast."""
-    file = pq.ParquetFile(path)
-    texts = [f.name for f in file.schema_arrow if f.type in (pa.string(), pa.large_string())]
-    frame: pd.DataFrame = pq.read_table(path, read_dictionary=texts).to_pandas(
-        split_blocks=True, self_destruct=True
-    )
-    for name in texts:
-        column = frame[name].astype("category")
-        frame[name] = column.cat.reorder_categories(column.cat.categories.sort_values())
+    schema = pq.read_schema(path)
+    texts = [field.name for field in schema if field.type in (pa.string(), pa.large_string())]
+    file, columns = pq.ParquetFile(path, read_dictionary=texts), {}
+    for name in schema.empty_table().to_pandas():  # one at a time, which halves the peak
+        column = file.read([name], use_threads=False)[0].to_pandas()
+        if name in texts:
+            column = column.cat.reorder_categories(column.cat.categories.sort_values())
+        columns[name] = column
     pa.default_memory_pool().release_unused()
-    return frame
+    return pd.DataFrame(columns, copy=False).set_axis(pd.read_parquet(path, columns=[]).index)
 
 
 class _ItemColumns:
