@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from helpers.book import open_book
     from helpers.conditions.condition import condition
     from helpers.report.exhibits.from_frames import to_figure, to_latex
-    from helpers.report.exhibits.results_exhibit import results_table
+    from helpers.report.exhibits.results_cells import results_table
     from helpers.scoring.score_tables import score
     from helpers.scoring.scorers import scorer
     from helpers.stats import accuracy
@@ -30,7 +30,7 @@ _LATE = {
     "compare": "helpers.stats.comparing",
     "condition": "helpers.conditions.condition",
     "open_book": "helpers.book",
-    "results_table": "helpers.report.exhibits.results_exhibit",
+    "results_table": "helpers.report.exhibits.results_cells",
     "score": "helpers.scoring.score_tables",
     "scorer": "helpers.scoring.scorers",
     "to_figure": "helpers.report.exhibits.from_frames",

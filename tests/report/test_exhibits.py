@@ -25,7 +25,7 @@ from helpers.report.exhibits.keyed_numbers import keyed_numbers
 from helpers.report.exhibits.material import Material
 from helpers.report.exhibits.paper_plan import planned
 from helpers.report.exhibits.paper_tex import write_paper
-from helpers.report.exhibits.results_exhibit import results_table
+from helpers.report.exhibits.results_cells import results_table
 from helpers.report.latex import numbers_tex
 from helpers.report.names import Names
 from helpers.report.style import ModelColours
@@ -213,14 +213,14 @@ def test_curves_and_labelled_errors_name_every_model_and_what_they_leave_out(tmp
     book.table(labels, "error_types", "")
     book.table(pd.concat(runs.assign(k=k, pass_at_k=k / 4) for k in (1, 2)), "pass_at_k", "")
     material = Material(book, book)
-    exhibits = {spec.name: (exhibit, spec) for spec, exhibit in planned(material)}
-    (figure,) = exhibits["pass_at_k"][0].figures
+    exhibits = {exhibit.spec.name: exhibit for exhibit in planned(material)}
+    (figure,) = exhibits["pass_at_k"].figures
     keys = [text.get_text() for ax in figure.axes for text in ax.get_legend().get_texts()]
     assert ["".join(key.split()) for key in keys] == [m.replace(" ", "") for m in runs["model"]]
     assert len({line.get_color() for ax in figure.axes for line in ax.lines}) == 8
     assert not is_clipped(figure)
-    for pair in exhibits.values():
-        material.add(*pair)
+    for exhibit in exhibits.values():
+        exhibit.write()
     entries = read_parts(book.workspace)["15_figures"]["entries"]
     assert any('"retrieval" is left out' in entry.get("text", "") for entry in entries)
     (errors,) = (entry for entry in entries if entry.get("name") == "paper/errors")
@@ -240,9 +240,9 @@ def made(tmp_path_factory):
     book = open_book(str(study), str(folder / "out"), notebook="15_figures")
     material = Material(book, book)
     exhibits = list(planned(material))
-    for spec, exhibit in exhibits:
-        material.add(exhibit, spec)
-    return book, material, {spec.name: exhibit for spec, exhibit in exhibits}
+    for exhibit in exhibits:
+        exhibit.write()
+    return book, material, {exhibit.spec.name: exhibit for exhibit in exhibits}
 
 
 def test_five_to_ten_exhibits_are_chosen_and_a_cell_names_its_replies(made):
@@ -253,9 +253,8 @@ def test_five_to_ten_exhibits_are_chosen_and_a_cell_names_its_replies(made):
     replies = book.scores().merge(book.groups().query("grouping == 'subject'"))
     counts = []
     for cell in main["cells"]:
-        own = replies[
-            (replies["model"] == cell["model"]) & (replies["condition"] == cell["condition"])
-        ]
+        condition = cell["conditions"]["mine"]
+        own = replies[(replies["model"] == cell["model"]) & (replies["condition"] == condition)]
         own = own[own["group"] == cell["group"]] if cell["grouping"] else own
         counts.append([len(own), own[cell["scorer"]].sum()])
     measured = exhibits["main"].frame.query("source == 'measured'")

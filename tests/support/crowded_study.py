@@ -10,6 +10,7 @@ from explorer_study import scored_book
 
 from helpers.book import open_book
 from helpers.report.chapter import Chapter, read_parts
+from helpers.report.exhibits.exhibit import Exhibit
 from helpers.report.exhibits.material import Material
 from helpers.report.exhibits.paper_plan import KINDS, planned
 from helpers.report.exhibits.paper_tex import write_paper
@@ -78,10 +79,12 @@ def assert_fits_every_venue(study, out, scratch):
         chapter.covered, book.study.venue = book.covered, venue
         material = Material(book, chapter)
         exhibits = exhibits or list(planned(material))
-        for spec, exhibit in exhibits:  # only a figure is made for its venue
-            exhibit = KINDS[spec.kind](material, spec) if exhibit.figures else exhibit
-            material.add(exhibit, spec)
-            assert not any(map(is_clipped, exhibit.figures)), (venue, spec.name)
+        for exhibit in exhibits:
+            exhibit.material = material
+            if exhibit.figures:  # only a figure is made for its venue
+                KINDS[exhibit.spec.kind](exhibit := Exhibit(material, exhibit.spec))
+            exhibit.write()
+            assert not any(map(is_clipped, exhibit.figures)), (venue, exhibit.spec.name)
         assert write_paper(chapter.workspace, book.study, read_parts(chapter.workspace)), venue
         assert overflows(chapter.workspace.build / "latex" / "paper.log") == [], venue
         for table in (chapter.workspace.figures / "paper").glob("*.tex"):

@@ -245,3 +245,9 @@ def read_parts(workspace: Workspace) -> dict[str, dict[str, Any]]:
     """Every notebook's chapter, in reading order."""
     paths = sorted((workspace.build / "parts").glob("*.json"))
     return {path.stem: json.loads(path.read_bytes()) for path in paths}
+
+
+def entries_of(parts: Mapping[str, Any], kind: str) -> list[dict[str, Any]]:
+    """Those of one kind, such as "table": in reading order, except that the claims come first."""
+    found = [entry for part in parts.values() for entry in part["entries"] if entry["kind"] == kind]
+    return sorted(found, key=lambda entry: entry.get("name") != "paper/claims")

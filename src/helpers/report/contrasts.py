@@ -4,17 +4,21 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
+from matplotlib.figure import Figure
 
 from helpers.report.chapter import Chapter
-from helpers.report.effect_plot import difference_figure, marked
 from helpers.report.effects import RUN, all_effects, effects_by_scorer, replies_for
+from helpers.report.exhibits.ablation_exhibit import draw_ablation, with_defaults
 from helpers.report.sentences import listed, share_of, span
+from helpers.report.style import LABELS
+from helpers.report.venues import APPENDIX
 from helpers.stats import against_baseline
+from helpers.stats.clusters import codes_of
 from helpers.stats.survival import other_scorers
 
 __all__ = ["all_effects", "replies_for"]
 
-MOST_NAMED = 6
+MOST_ROWS, MOST_NAMED = 40, 6
 _SHOWN = [*RUN, "condition", "baseline", "n", "baseline_accuracy", "accuracy", "delta"]
 _SHOWN += ["low", "high", "p_holm", "detectable"]
 _METHOD = "Differences are paired by item, with 95% intervals."
@@ -46,11 +50,11 @@ def show_effects(
     """A figure of the effects, null ones too; how their sources differ; what they come to."""
     if effects.empty:
         return
-    printed: Printed = getattr(chapter, "names", str)
-    effects = marked(effects)
+    printed, effects = chapter.names, with_defaults(effects)
     colours = getattr(chapter, "colours", {}) if colours is None else colours
     figure, drawn = difference_figure(effects, colours, alpha)
     notes = {
+        "In parentheses: accuracy (%) under the baseline and under the condition.": True,
         f"A filled mark holds after Holm's correction at {alpha:g}.": True,
         "† marks a verdict that changes under another scorer.": not drawn["survives"].all(),
         "Grey rows are at chance or have too few replies.": not drawn["testable"].all(),
@@ -61,6 +65,15 @@ def show_effects(
     for note, sources in effects[effects["note"] != ""].groupby("note", sort=False)["benchmark"]:
         chapter.say(f"{listed(map(printed, sources))}: {note}")
     chapter.say(conclusion(effects, alpha, printed))
+
+
+def difference_figure(
+    differences: pd.DataFrame, colours: Mapping[str, str], alpha: float = 0.05
+) -> tuple[Figure, pd.DataFrame]:
+    """The figure and the rows in it: the first so many, whatever their size."""
+    drawn = with_defaults(differences.head(MOST_ROWS))
+    figures = draw_ablation(drawn, LABELS.names, colours, APPENDIX, "page", alpha, detailed=True)
+    return figures[0], drawn
 
 
 def first_of(drawn: int, total: int, things: str = "runs") -> str:
@@ -79,7 +92,7 @@ def tabulate_effects(book: Any, effects: pd.DataFrame, name: str, caption: str) 
 
 
 def conclusion(differences: pd.DataFrame, alpha: float = 0.05, printed: Printed = str) -> str:
-    every = marked(differences)
+    every = with_defaults(differences)
     tested = every[every["testable"]]
     if tested.empty:
         return "No conclusion is drawn: these runs are at chance, or have too few replies."
@@ -117,9 +130,9 @@ def _some(part: pd.DataFrame, whole: pd.DataFrame) -> str:
 
 def runs_with(scores: pd.DataFrame, conditions: Collection[str]) -> pd.DataFrame:
     """The replies under `conditions`, and those under base of the same models and benchmarks."""
-    runs = scores.loc[scores["condition"].isin(conditions), RUN].drop_duplicates()
-    wanted = scores[scores["condition"].isin([*conditions, "base"])]
-    return wanted[pd.MultiIndex.from_frame(wanted[RUN]).isin(pd.MultiIndex.from_frame(runs))]
+    varied = scores["condition"].isin(conditions)
+    was_varied = varied.groupby(codes_of(scores, RUN)).transform("any")
+    return scores[varied | (was_varied & (scores["condition"] == "base"))]
 
 
 def report_differences(

@@ -19,12 +19,15 @@ from helpers.errors import UserError, suggest
 from helpers.records import Benchmark
 from helpers.report.results import Results
 from helpers.stats import against_baseline, holm, run_standings
+from helpers.stats.accuracy import plain
+from helpers.stats.clusters import codes_of, first_rows
 from helpers.stats.survival import other_scorers, with_survival
 from helpers.study import Study
 
 ABLATIONS: tuple[Ablation, ...] = get_args(Ablation)
 RUN = ["benchmark", "model"]
 EFFECT = [*RUN, "condition", "baseline"]
+_RUN = EFFECT[:3]
 
 # Where our own conditions belong. Any other is a prompt, or a refinement if it has retries.
 _BELONGS: dict[str, Ablation] = {
@@ -67,55 +70,67 @@ def all_effects(results: Results, *ablations: Ablation, alpha: float = 0.05) -> 
 @lru_cache(maxsize=1)  # a notebook asks for its effects, and then for these tables of them
 def effects_by_scorer(results: Results, *ablations: Ablation) -> dict[str, pd.DataFrame]:
     """The effects under the chosen scorers, at "", and under each other where it ever differs."""
-    # A family takes in every model, also where `results` is narrowed to a few.
-    scores = Results(results.study, results.build).scores(all_turns=True)
-    wanted = _comparisons(results, scores, ablations)
-    scores = scores[scores["final"] & scores["benchmark"].isin(wanted["benchmark"])]
-    standings = run_standings(scores).set_index([*RUN, "condition"])
-    runs = scores.groupby([*RUN, "condition"], observed=True)[["origin", "scorer"]].first()
-    scores = scores[scores["condition"].isin({*wanted["condition"], *wanted["baseline"]})]
+    wanted, models = _wanted(results, ablations), results.scores(categorical=True)["model"].unique()
+    scores = _whole(results).scores(categorical=True)
+    scores = scores[scores["benchmark"].isin(wanted["benchmark"])]
+    runs = plain(scores[[*_RUN, "origin", "scorer"]].drop_duplicates(_RUN))
+    runs = runs.merge(run_standings(scores)[[*_RUN, "covered", "beats_chance"]]).set_index(_RUN)
     pairs = list(dict.fromkeys(zip(wanted["condition"], wanted["baseline"], strict=True)))
 
     def measured(verdicts: pd.DataFrame) -> pd.DataFrame:
         found = against_baseline(verdicts, pairs).astype(dict.fromkeys(EFFECT, "str"))
         found = wanted.merge(found)[[*found.columns, "ablation", "note", "oracle"]]
         found["p_holm"] = found.groupby(["benchmark", "ablation"])["p"].transform(holm)
-        return found[found["model"].isin(models)].join(runs, on=[*RUN, "condition"])
+        return found[found["model"].isin(models)].join(runs[["origin", "scorer"]], on=_RUN)
 
-    models = results.scores()["model"].unique()
     ours = measured(scores)
-    this, that = (standings.loc[_keys(ours, side)] for side in ("condition", "baseline"))
-    ours["testable"] = (this["covered"].to_numpy(bool) & that["covered"].to_numpy(bool)) & (
-        this["beats_chance"].to_numpy(bool) | that["beats_chance"].to_numpy(bool)
-    )
+    this, that = (runs.loc[_keys(ours, side)].set_axis(ours.index) for side in EFFECT[2:])
+    testable = this["covered"] & that["covered"] & (this["beats_chance"] | that["beats_chance"])
+    ours["testable"] = testable.astype(bool)
     ours["note"] = ours["note"].where(ours["origin"] == "imported", "")
     ours = ours.sort_values("origin", key=lambda origin: origin == "local", kind="stable")
     others = {label: measured(again) for label, again in other_scorers(scores, results.scorers)}
     return {"": ours.reset_index(drop=True), **others}
 
 
-def replies_for(results: Results, ablation: Ablation, *, all_turns: bool = False) -> pd.DataFrame:
+def replies_for(
+    results: Results, ablation: Ablation, *, all_turns: bool = False, categorical: bool = False
+) -> pd.DataFrame:
     """The scores under an ablation's conditions, which are `varied`, and under their baselines."""
-    scores = results.scores(all_turns=all_turns)
-    wanted = _comparisons(results, scores, [ablation])
-    run = scores[[*RUN, "condition"]].drop_duplicates().astype("str").merge(wanted)
-    keys = pd.MultiIndex.from_frame(scores[[*RUN, "condition"]])
-    varied = keys.isin(_keys(run, "condition"))
-    return scores.assign(varied=varied)[varied | keys.isin(_keys(run, "baseline"))]
+    scores = results.scores(all_turns=all_turns, categorical=True)
+    run = codes_of(scores, _RUN)
+    runs = plain(scores[_RUN].iloc[first_rows(run)])
+    keys, compared = _keys(runs, "condition"), runs.merge(_wanted(results, [ablation]))
+    varied, usual = (keys.isin(_keys(compared, side))[run] for side in EFFECT[2:])
+    found = scores.assign(varied=varied)[varied | usual]
+    return found if categorical else plain(found)
 
 
 def _keys(runs: pd.DataFrame, side: str) -> pd.MultiIndex:
-    return pd.MultiIndex.from_frame(runs[[*RUN, side]], names=[*RUN, "condition"])
+    return pd.MultiIndex.from_frame(runs[[*RUN, side]], names=_RUN)
 
 
-def _comparisons(
-    results: Results, scores: pd.DataFrame, ablations: Collection[Ablation]
-) -> pd.DataFrame:
+def _whole(results: Results) -> Results:
+    """A family takes in every model, also where `results` is narrowed to a few."""
+    return Results(results.study, results.build)
+
+
+def _wanted(results: Results, ablations: Collection[Ablation]) -> pd.DataFrame:
+    every = _comparisons(results)
+    for name in {*ablations, *every["ablation"]}.difference(ABLATIONS):  # a plug-in's, too
+        raise UserError(f'There is no ablation "{name}". {suggest(name, ABLATIONS)}')
+    return every[every["ablation"].isin(ablations or ABLATIONS)]
+
+
+@lru_cache(maxsize=1)
+def _comparisons(results: Results) -> pd.DataFrame:
     by = ["benchmark", "condition"]
-    turns = scores.groupby(by, sort=False, observed=True)["turn"].max()
+    scores = _whole(results).scores(all_turns=True, categorical=True)
     # Where most right answers were followed by another turn too, no answer key was consulted.
-    stopped = scores[scores["correct"] == 1].query("turn == 0").groupby(by)["final"].mean()
-    oracle = (turns > 0) & (stopped.reindex(turns.index, fill_value=1) > 0.5)
+    stopped = scores["final"].astype(float).where((scores["correct"] == 1) & (scores["turn"] == 0))
+    runs = scores.assign(stopped=stopped).groupby(by, sort=False, as_index=False)
+    runs = plain(runs.agg({"turn": "max", "stopped": "mean"})).set_index(by)
+    turns, oracle = runs["turn"], (runs["turn"] > 0) & (runs["stopped"].fillna(1) > 0.5)
     rows = [
         (name, *found, oracle[name, found.condition])
         for name, benchmark in results.benchmarks.items()
@@ -123,10 +138,7 @@ def _comparisons(
         for found in comparisons_on(benchmark, turns[name].to_dict(), results.study)
     ]
     columns = dict.fromkeys(["benchmark", *Comparison._fields], "str") | {"oracle": "bool"}
-    every = pd.DataFrame(rows, columns=list(columns)).astype(columns)
-    for name in {*ablations, *every["ablation"]}.difference(ABLATIONS):  # a plug-in's, too
-        raise UserError(f'There is no ablation "{name}". {suggest(name, ABLATIONS)}')
-    return every[every["ablation"].isin(ablations or ABLATIONS)]
+    return pd.DataFrame(rows, columns=list(columns)).astype(columns)
 
 
 def comparisons_on(

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -32,12 +31,11 @@ def reply_lists(
     name_of = Names(results.study, results.build.load("models.json"))
 
     def sources(cell: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
-        for benchmark in cell["benchmarks"]:
-            condition = cell.get("conditions", {}).get(benchmark) or cell["condition"]
+        for benchmark, condition in cell["conditions"].items():
             scorer = results.scorer_of(benchmark) if cell["scorer"] == "correct" else cell["scorer"]
             source = {"benchmark": benchmark, "condition": condition, "scorer": scorer}
             source["items"] = items.setdefault(benchmark, f"items-{len(items)}")
-            other = cell.get("baseline") or cell.get("paired_with")
+            other = cell["baseline"] or cell["paired_with"]
             for side, name in {"run": condition, "other": other}.items():
                 if name:
                     key = benchmark, cell["model"], name
@@ -76,17 +74,20 @@ def _ends_of(text: str) -> str:
 def _runs(
     results: Results, files: Mapping[tuple[str, str, str], str], scorers: list[str]
 ) -> Iterator[tuple[str, Any]]:
-    scores = results.build.load("scores.parquet", [*_RUN, *_SHOWN, "final", *scorers])
-    groups = scores.groupby(_RUN, observed=True, sort=False).indices
+    scores = Results(results.study, results.build).scores(categorical=True)
+    rows_of = scores.groupby(_RUN).indices
     length = int(np.clip(ALL_ENDS // len(scores), SHORTEST_END, END_CHARACTERS))
     ends = _reply_ends(results, length)
+    shown = {column: scores[column].to_numpy() for column in _SHOWN}
+    verdicts = {scorer: scores[scorer].to_numpy(float) for scorer in scorers}
     for run, name in files.items():
-        own: pd.DataFrame = scores.iloc[groups.get(run, [])]
-        own = own[own["final"]]
-        content = {column: own[column].tolist() for column in _SHOWN}
-        verdicts = {scorer: own[scorer].astype("float").tolist() for scorer in scorers}
-        end = ends.take(own.index.to_numpy()).to_pylist()
-        yield name, {**content, "verdicts": verdicts, "end": end, "cut": length}
+        rows = rows_of[run]
+        content = {column: values[rows].tolist() for column, values in shown.items()}
+        content["verdicts"] = {scorer: values[rows].tolist() for scorer, values in verdicts.items()}
+        yield (
+            name,
+            {**content, "end": ends.take(scores.index[rows].to_numpy()).to_pylist(), "cut": length},
+        )
 
 
 def _reply_ends(results: Results, length: int) -> pa.Array:

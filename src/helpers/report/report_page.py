@@ -15,6 +15,7 @@ import pandas as pd
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
+from helpers.report.chapter import entries_of
 from helpers.report.reply_lists import reply_lists
 from helpers.report.results import Results
 from helpers.report.sentences import counted
@@ -39,8 +40,7 @@ def write_report(
     """With `results`, a cell lists its replies. `explore` is the command that shows the rest."""
     details = _Details(workspace)
     entries = [entry for part in parts.values() for entry in part["entries"]]
-    exhibits = [entry for entry in entries if entry["kind"] == "exhibit"]
-    exhibits.sort(key=lambda exhibit: exhibit["name"] != "paper/claims")
+    exhibits = entries_of(parts, "exhibit")
     claims: list[Any] = []
     if exhibits and exhibits[0]["name"] == "paper/claims":
         table = pd.read_csv(workspace.root / f"{exhibits[0]['stem']}.csv", keep_default_na=False)
@@ -49,7 +49,7 @@ def write_report(
         for name, content in reply_lists(results, exhibits):
             details.write(name, content)
 
-    warnings = [*dict.fromkeys(entry["text"] for entry in entries if entry["kind"] == "warning")]
+    warnings = [*dict.fromkeys(entry["text"] for entry in entries_of(parts, "warning"))]
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,

@@ -12,11 +12,23 @@ _FACES = {"": "{}", "bold": "<b>{}</b>", "top": "<u><b>{}</b></u>", "italic": "<
 is_number = re.compile(r"[-−–+<\[\]0-9.,% ]*").fullmatch
 
 
+class Replies(NamedTuple):
+    """Those that a number stands on, which the report lists."""
+
+    model: str
+    conditions: dict[str, str]  # by benchmark
+    scorer: str = "correct"
+    grouping: str = ""
+    group: str = ""
+    paired_with: str = ""  # only the items that were also met under this condition
+    baseline: str = ""  # the number is a difference from this condition
+
+
 class Cell(NamedTuple):
     text: str = ""
     note: str = ""  # in smaller type: an interval, a difference or a mark
     face: Literal["", "bold", "top", "italic"] = ""  # the top one is bold and underlined
-    replies: dict[str, Any] | None = None  # which replies the number stands on
+    replies: Replies | None = None
     # Set when the table is laid out:
     span: int = 1
     wrap: float = 0  # the points to wrap the text at
@@ -113,7 +125,7 @@ def html_table(grid: Grid, selections: list[dict[str, Any]]) -> str:
             attributes = f' class="{kind}"' + f' colspan="{cell.span}"' * (cell.span > 1)
             if cell.replies is not None:
                 attributes += f' data-cell="{len(selections)}"'
-                selections.append(cell.replies)
+                selections.append(cell.replies._asdict())
             text = escape(cell.text.replace(BREAK, ""))
             text = _FACES[cell.face].format(text)
             note = f' <span class="note">{escape(cell.note)}</span>' * bool(cell.note)

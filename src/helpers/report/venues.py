@@ -1,5 +1,6 @@
 """The room that each venue's style file gives. All of them set their text in Times."""
 
+from math import inf
 from typing import NamedTuple
 
 from helpers.errors import UserError, suggest
@@ -23,6 +24,7 @@ VENUES = {
     "iclr": Page(397, 397, 650),
     "cvpr": Page(496, 237, 641),
 }
+APPENDIX = Page(505, 245, inf)  # its figures are never divided
 
 
 def page_of(venue: str) -> Page:

@@ -1,7 +1,7 @@
 """A study's entries for the tables and figures of its paper."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -11,6 +11,7 @@ from helpers.study.entry import Entry
 
 Venue = Literal["acl", "neurips", "icml", "iclr", "cvpr"]
 Width = Literal["column", "page"]
+Models = Sequence[str] | Mapping[str, Sequence[str]]
 
 _ANY_KIND = {"name", "kind", "benchmark", "title", "caption", "answers", "width"}
 KEYS_OF_KIND = {
@@ -25,6 +26,12 @@ KEYS_OF_KIND = {
     "errors": {"models"},
     "cases": {"models"},
 }
+
+
+def model_groups(models: Models) -> dict[str, str]:
+    """Each model's group, in the order given."""
+    grouped = models if isinstance(models, Mapping) else {"": models}
+    return {model: group for group, members in grouped.items() for model in members}
 
 
 class PublishedRow(Entry):

@@ -7,124 +7,129 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from helpers.report import number_forms as form
-from helpers.report.exhibits.drawing import MOST_PANELS, forest
+from helpers.report.exhibits.drawing import fits_in_panels, forest
 from helpers.report.names import Names
-from helpers.report.table_description import Cell, Heading, Table
+from helpers.report.style import GREY
+from helpers.report.table_description import Cell, Heading, Replies, Table
+from helpers.report.tables import gathered
 from helpers.report.venues import Page
 
 SIGNIFICANT, FEWER, DISPUTED = "*", "†", "‡"
 RUN, PAIR = ["benchmark", "model"], ["condition", "baseline"]
+_DEFAULTS = dict.fromkeys(["benchmark", "model_group", "note", "changes_under"], "")
+_UNMARKED = {"oracle": False, "testable": True, "survives": True}
+
+
+def with_defaults(effects: pd.DataFrame) -> pd.DataFrame:
+    """With the columns of `all_effects` that plain rows of `against_baseline` lack."""
+    lacking = {key: value for key, value in (_DEFAULTS | _UNMARKED).items() if key not in effects}
+    return effects.assign(**lacking).reset_index(drop=True)
 
 
 def is_grid(effects: pd.DataFrame) -> bool:
     """Whether models by conditions is full enough to print. If not, each effect gets a row."""
-    runs, pairs = (len(effects.filter(keys).drop_duplicates()) for keys in (RUN, PAIR))
+    runs, pairs = (len(effects[keys].drop_duplicates()) for keys in (RUN, PAIR))
     return pairs > 1 and len(effects) >= 0.6 * runs * pairs
 
 
-def marked(effects: pd.DataFrame, alpha: float) -> pd.DataFrame:
-    """With each effect's `marks`, and the columns that a plain comparison may lack."""
-    effects = effects.assign(
-        benchmark=effects.get("benchmark", ""), model_group=effects.get("model_group", "")
-    )
-    most = effects.groupby(RUN)["n"].transform("max")
-    marks = {
-        SIGNIFICANT: effects["p_holm"] < alpha,
-        FEWER: (effects["n"] < most) & is_grid(effects),
-        DISPUTED: ~effects.assign(survives=effects.get("survives", True))["survives"].astype(bool),
-    }
-    rows = pd.DataFrame(marks).to_numpy()
-    return effects.assign(
-        marks=["".join(m for m, on in zip(marks, row, strict=True) if on) for row in rows]
-    )
+def marks_of(effects: pd.DataFrame, alpha: float) -> list[str]:
+    has_fewer = (effects["n"] < effects.groupby(RUN)["n"].transform("max")) & is_grid(effects)
+    return [
+        SIGNIFICANT * (p < alpha) + FEWER * fewer + DISPUTED * (not survives)
+        for p, fewer, survives in zip(
+            effects["p_holm"], has_fewer, effects["survives"], strict=True
+        )
+    ]
 
 
-def _named(effects: pd.DataFrame, names: Names, alpha: float) -> pd.DataFrame:
-    effects = marked(effects, alpha)
+def _named(effects: pd.DataFrame, names: Names, with_benchmark: bool = False) -> pd.DataFrame:
+    effects = with_defaults(effects)
     conditions = names.apart([*effects["baseline"], *effects["condition"]])
     benchmark = effects["benchmark"].map(names.apart(effects["benchmark"]))
     sections = zip(benchmark, effects["model_group"].map(names), strict=True)
-    several = effects["benchmark"].nunique() > 1
+    with_benchmark |= effects["benchmark"].nunique() > 1
     return effects.assign(
-        section=[", ".join(filter(None, [name * several, group])) for name, group in sections],
+        section=[
+            ", ".join(filter(None, [name * with_benchmark, group])) for name, group in sections
+        ],
         who=effects["model"].map(names.apart(effects["model"])),
         what=effects["condition"].map(conditions),
         against=effects["baseline"].map(conditions),
     )
 
 
-def _replies(effect: Any, of: str) -> dict[str, Any]:
-    """The filter for the replies behind an effect's "difference", "baseline" or "condition"."""
-    condition = effect.baseline if of == "baseline" else effect.condition
-    other = effect.condition if of == "baseline" else effect.baseline
-    return {
-        "benchmarks": [effect.benchmark],
-        "model": effect.model,
-        "condition": condition,
-        "conditions": {effect.benchmark: condition},
-        **{"scorer": "correct", "grouping": "", "group": ""},
-        "baseline" if of == "difference" else "paired_with": other,
-    }
+def _cells(effect: Any) -> tuple[Cell, Cell, Cell]:
+    """The accuracy under the baseline and under the condition, and the difference."""
+    before, after = (
+        Replies(effect.model, {effect.benchmark: getattr(effect, c)}) for c in PAIR[::-1]
+    )
+    return (
+        Cell(
+            form.percent(effect.baseline_accuracy),
+            replies=before._replace(paired_with=effect.condition),
+        ),
+        Cell(form.percent(effect.accuracy), replies=after._replace(paired_with=effect.baseline)),
+        Cell(
+            form.points(effect.delta),
+            effect.marks,
+            replies=after._replace(baseline=effect.baseline),
+        ),
+    )
 
 
 def describe_ablation(
     effects: pd.DataFrame, names: Names, intervals: bool = False, alpha: float = 0.05
 ) -> Table:
-    effects = _named(effects, names, alpha)
+    effects = _named(effects, names)
+    effects["marks"] = marks_of(effects, alpha)
     return _as_grid(effects, intervals) if is_grid(effects) else _as_list(effects)
 
 
 def _as_grid(effects: pd.DataFrame, intervals: bool) -> Table:
     pairs = effects[["against", "what"]].drop_duplicates().groupby("against", sort=False)["what"]
-    keys = [(against, what) for against, own in pairs for what in [None, *own]]
-    columns = [Heading("n", pinned=True)] + [
-        Heading(what or against, f"Against {against}" * (pairs.ngroups > 1), pinned=False)
-        for against, what in keys
-    ]
-    rows, cells = [], []
+    columns = {
+        (against, what): Heading(what or against, f"Against {against}" * (pairs.ngroups > 1))
+        for against, own in pairs
+        for what in [None, *own]
+    }
+    rows = []
     for (section, who), own in effects.groupby(["section", "who"], sort=False):
-        found: dict[tuple[str, str | None], Cell] = {}
+        cells = dict.fromkeys(columns, Cell(form.MISSING))
         for effect in own.sort_values("n", kind="stable").itertuples():
+            before, after, change = _cells(effect)
             bounds = f" {form.interval(effect.low, effect.high)}" * intervals
-            change = f"({form.points(effect.delta)}{bounds}){effect.marks}"
-            behind = _replies(effect, "difference")
-            found[effect.against, effect.what] = Cell(
-                form.percent(effect.accuracy), change, "", behind
-            )
-            base, fewer = form.percent(effect.baseline_accuracy), FEWER * (FEWER in effect.marks)
-            found[effect.against, None] = Cell(base, fewer, "", _replies(effect, "baseline"))
-        rows.append(Heading(who, section))
-        cells.append([Cell(form.count(own["n"].max())), *(found.get(k, Cell("–")) for k in keys)])
-    table = Table("Model", rows, columns, cells, "Condition")
-    return table.turned() if len(keys) > max(5, 2 * len(rows)) else table
+            note = f"({change.text}{bounds}){effect.marks}"
+            cells[effect.against, effect.what] = change._replace(text=after.text, note=note)
+            cells[effect.against, None] = before._replace(note=FEWER * (FEWER in effect.marks))
+        rows.append([Heading(who, section), form.count(own["n"].max()), *cells.values()])
+    table = Table.of(["Model", Heading("n", pinned=True), *columns.values()], rows, "Condition")
+    return table.turned() if len(columns) > max(5, 2 * len(rows)) else table
 
 
 def _as_list(effects: pd.DataFrame) -> Table:
-    first = effects.iloc[0]
-    is_one = len(effects[PAIR].drop_duplicates()) == 1
-    sides = [first["against"], first["what"]] if is_one else ["Before", "After"]
-    columns = [Heading(text, prose=True) for text in ["Condition", "Baseline"] * (not is_one)]
-    columns += map(Heading, ["n", *sides, "Change", "95% interval", "p"])
-    rows, cells = [], []
-    for section, own in effects.groupby("section", sort=False):
-        for effect in own.itertuples():
-            rows.append(Heading(effect.who, section))
-            cells.append(
-                [
-                    *[Cell(effect.what), Cell(effect.against)] * (not is_one),
-                    Cell(form.count(effect.n)),
-                    Cell(
-                        form.percent(effect.baseline_accuracy), replies=_replies(effect, "baseline")
-                    ),
-                    Cell(form.percent(effect.accuracy), replies=_replies(effect, "condition")),
-                    Cell(
-                        form.points(effect.delta), effect.marks, "", _replies(effect, "difference")
-                    ),
-                    Cell(form.interval(effect.low, effect.high)),
-                    Cell(form.p_value(effect.p_holm)),
-                ]
-            )
-    return Table("Model", rows, columns, cells)
+    first, several = effects.iloc[0], len(effects[PAIR].drop_duplicates()) > 1
+    sides = ["Before", "After"] if several else [first["against"], first["what"]]
+    head = [
+        "Model",
+        *["Condition", "Baseline"] * several,
+        "n",
+        *sides,
+        "Change",
+        "95% interval",
+        "p",
+    ]
+    rows = [
+        [
+            Heading(effect.who, effect.section),
+            *[effect.what, effect.against] * several,
+            form.count(effect.n),
+            *_cells(effect),
+            form.interval(effect.low, effect.high),
+            form.p_value(effect.p_holm),
+        ]
+        for effect in gathered(effects, "section").itertuples()
+    ]
+    return Table.of(head, rows)
 
 
 def draw_ablation(
@@ -135,29 +140,30 @@ def draw_ablation(
     width: str | None = None,
     alpha: float = 0.05,
     *,
-    paged: bool = True,
+    detailed: bool = False,
 ) -> list[Figure]:
-    """Every effect, filled if significant. A panel is a contrast or a model, if they are few."""
-    effects = _named(effects, names, alpha)
+    """Every effect, filled if significant. A panel is a contrast or a model, if they are few.
+
+    The appendix's figure is `detailed`: it adds both accuracies, n, and what weakens an effect.
+    """
+    effects = _named(effects, names, with_benchmark=detailed)
+    dots = effects.assign(value=effects["delta"], text=effects["delta"].map(form.points), Zero=0)
+    dots["colour"] = [colours[model] for model in effects["model"]]
+    dots["filled"] = effects["p_holm"] < alpha
+    if detailed:
+        dots["colour"] = dots["colour"].where(effects["testable"], GREY)
+        dots["text"] += [
+            f"{'†' * (not e.survives)} ({form.percent(e.baseline_accuracy)} → "
+            f"{form.percent(e.accuracy)}, n = {e.n:,})"
+            for e in effects.itertuples()
+        ]
     contrast, who = effects["what"] + " vs " + effects["against"], effects["who"]
     xlabel, against = "Change in accuracy (points)", effects["against"].unique()
     if len(against) == 1 and len(against[0]) <= 16:
         contrast, xlabel = effects["what"], f"Change from {against[0]} (points)"
-    few, many = sorted([contrast, who], key=lambda side: side.nunique())
-    most = 1 if width == "column" and page.column < 300 else MOST_PANELS
-    cells = few.nunique() * len(effects[["section"]].assign(many=many).drop_duplicates())
-    if few.nunique() <= most and len(effects) >= 0.6 * cells:
-        places = {"panel": few, "label": many}
-    else:
+    dots["panel"], dots["label"] = sorted([contrast, who], key=lambda side: side.nunique())
+    if detailed or not fits_in_panels(dots, page, width):
         section = (effects["section"] + ": ").where(effects["section"] != "", "")
-        runs, pairs = ((section + side).nunique() for side in (who, contrast))
-        few, many = (who, contrast) if runs < pairs else (contrast, who)
-        places = {"panel": "", "section": section + few, "label": many}
-    dots = effects.assign(
-        **places,
-        value=effects["delta"],
-        text=effects["delta"].map(form.points),
-        colour=[colours[model] for model in effects["model"]],
-        filled=effects["p_holm"] < alpha,
-    )
-    return forest(dots, None, xlabel, page, width, paged=paged)
+        few, many = sorted([contrast, who], key=lambda side: (section + side).nunique())
+        dots = dots.assign(panel="", section=section + few, label=many)
+    return forest(dots, xlabel, page, width)

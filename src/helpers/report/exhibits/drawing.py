@@ -7,8 +7,8 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
-from math import inf
+from functools import lru_cache, partial
+from math import ceil
 from typing import Any
 
 import matplotlib as mpl
@@ -20,21 +20,25 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator
-from matplotlib.transforms import offset_copy
+from matplotlib.transforms import blended_transform_factory, offset_copy
 
 from helpers.report import plots
 from helpers.report.style import CJK_FONT, GREY, INK, MARKERS, apply_style
+from helpers.report.tables import gathered
 from helpers.report.venues import POINTS_AN_INCH, Page
 
-MOST_PANELS = 4
 _FONTS = ["STIXGeneral", "DejaVu Sans", CJK_FONT]  # STIX is a Times that comes with Matplotlib
 _SIZE, _LINE = 8, 9.0
 _PAGE_SHARE = 0.88  # of the page's height; the rest is the caption's
-_MOST_CURVES, _DASHES = 6, ("-", "--", "-.")
+_MOST_PANELS, _MOST_CURVES = 4, 6
+_PLOT, _AXIS = 88, 27  # the height of a panel of curves, and of its ticks and label
+# A model keeps its colour, so its further lines in a panel are dashed and their bands hatched.
+_DASHES, _HATCHES = ("-", "--", "-."), ("", "/////", "\\" * 5, "|||||", "xxxx", "....")
 _WHITE = {"facecolor": "white", "edgecolor": "none", "pad": 0.4}
 _REFERENCES: dict[str, dict[str, Any]] = {
     "People": {"color": INK, "linestyle": "--", "linewidth": 0.9},
     "Chance": {"color": GREY, "linestyle": ":", "linewidth": 0.9},
+    "Zero": {"color": INK, "linewidth": 0.6},
 }
 
 
@@ -74,6 +78,12 @@ def _canvas(width: float, height: float) -> Figure:
     return Figure((width / POINTS_AN_INCH, height / POINTS_AN_INCH), dpi=240)
 
 
+def _limits(values: pd.DataFrame, spare: float) -> tuple[float, float]:
+    least, most = np.nanpercentile(values.astype(float), [0, 100])
+    margin = spare * (most - least) or 0.01
+    return least - margin, most + margin
+
+
 def _axes(figure: Figure, left: float, top: float, width: float, height: float) -> Axes:
     """Placed in points from the figure's top left corner."""
     wide, high = figure.get_size_inches() * POINTS_AN_INCH
@@ -82,64 +92,56 @@ def _axes(figure: Figure, left: float, top: float, width: float, height: float) 
     return ax
 
 
-def forest(
-    dots: pd.DataFrame,
-    references: pd.DataFrame | None,
-    xlabel: str,
-    page: Page,
-    width: str | None = None,
-    *,
-    paged: bool = True,
-) -> list[Figure]:
+def fits_in_panels(dots: pd.DataFrame, page: Page, width: str | None) -> bool:
+    """Whether the panels of a `forest` are few and full enough to stand side by side."""
+    panels, rows = dots["panel"].nunique(), len(dots[["section", "label"]].drop_duplicates())
+    most = 1 if width == "column" and page.column < 300 else _MOST_PANELS
+    return panels <= most and len(dots) >= 0.6 * panels * rows
+
+
+def forest(dots: pd.DataFrame, xlabel: str, page: Page, width: str | None = None) -> list[Figure]:
     """A line for each estimate, on one axis that fits them all. A long figure comes in parts.
 
-    `dots` has section, label, panel, value, low, high, text, colour and filled. `references` has
-    section, panel, label ("People" or "Chance") and value. Without them, zero is marked.
+    `dots` has section, label, panel, value, low, high, text, colour and filled. Its columns
+    "People", "Chance" and "Zero", if it has them, are drawn as lines through each section.
     """
     panels = list(dots["panel"].unique())
-    rows = dots[["section", "label"]].drop_duplicates()
-    rows = rows.iloc[np.argsort(pd.factorize(rows["section"])[0], kind="stable")]
+    rows = gathered(dots[["section", "label"]].drop_duplicates(), "section")
+    keys = [Line2D([], [], label=k, **_REFERENCES[k]) for k in ("People", "Chance") if k in dots]
+    limits = _limits(dots.filter(["low", "high", "value", *_REFERENCES]), 0.04)
     size = _SIZE if len(rows) <= 40 else 7
     with in_venue_type(size):
         longest = max(_width(label, size) for label in rows["label"])
+        beside = max(_width(text, size) for text in dots["text"]) + 8
         is_narrow = len(panels) == 1 and longest < 0.45 * page.column and len(rows) <= 30
         wide = page.column if width == "column" or (width is None and is_narrow) else page.width
         wide = 0.7 * wide if width is None and is_narrow and wide > 300 else wide
-        margin = min(longest + 1, max(wide - 62 * len(panels), 0.3 * wide), 0.62 * wide)
-        rows = rows.assign(shown=[_wrapped(label, margin, size) for label in rows["label"]])
+        spare = wide - max(62 * len(panels), 2 * beside)
+        margin = min(longest + 1, max(spare, 0.3 * wide), 0.62 * wide)
+        rows["shown"] = [_wrapped(label, margin, size) for label in rows["label"]]
         step = (wide - margin - 4) / len(panels)
-        titles = {panel: _wrapped(panel, step - 6, size, bold=True) for panel in panels}
-        top = _LINE * max(map(_lines, titles.values())) * any(panels) + 3
-        bottom = 24 + 11 * (references is not None and len(references) > 0)
-        room = _PAGE_SHARE * page.height - top - bottom if paged else inf
-        marks = [0.0] if references is None else references["value"]
-        ends = pd.concat([dots["low"], dots["high"], dots["value"], pd.Series(marks)]).astype(float)
-        spare = 0.04 * (ends.max() - ends.min()) or 0.01
-        beside = max(_width(text, size) for text in dots["text"]) + 3
-        figures = []
+        titles = [_wrapped(panel, step - 6, size, bold=True) for panel in panels]
+        top, bottom = _LINE * max(map(_lines, titles)) * any(panels) + 3, 24 + 11 * bool(keys)
+        room, figures = _PAGE_SHARE * page.height - top - bottom, []
         for placed, headings, high in _stacked(rows, room, wide, size):
-            figure = _canvas(wide, top + high + bottom)
-            drawn = dots.merge(placed)
-            for at, panel in enumerate(panels):
-                ax = _axes(figure, margin + 4 + at * step, top, step - beside - 5, high)
-                ax.set(xlim=(ends.min() - spare, ends.max() + spare), ylim=(high, 0), yticks=[])
-                ax.set_title(titles[panel], pad=3, linespacing=1)
-                _draw_dots(ax, drawn[drawn["panel"] == panel], references is None)
-                _draw_references(ax, references, panel, placed)
-                plots.in_percent(ax, "x")
-                ax.locator_params("x", nbins=int(np.clip((step - beside) / 20, 2, 6)))
-            texts: list[tuple[float, str, float, dict[str, Any]]] = [
-                *((row.y, row.shown, margin, {"ha": "right"}) for row in placed.itertuples()),
-                *((y, text, 1, {"weight": "bold", "bbox": _WHITE}) for y, text in headings),
-                (high + 18, xlabel, min((margin + wide) / 2, wide - 70), {"ha": "center"}),
-            ]
-            for y, text, x, style in texts:
-                place = (x / wide, 1 - (top + y) / (top + high + bottom))
-                figure.text(*place, text, va="center", linespacing=1, **style)
-            if references is not None and len(references):
-                kinds = references["label"].unique()
-                handles = [Line2D([], [], label=kind, **_REFERENCES[kind]) for kind in kinds]
-                figure.legend(handles=handles, loc="lower right", ncols=2, borderaxespad=0)
+            figure, drawn = _canvas(wide, top + high + bottom), dots.merge(placed)
+            for at, (panel, title) in enumerate(zip(panels, titles, strict=True)):
+                ax = _axes(figure, margin + 4 + at * step, top, step - beside, high)
+                ax.set(xlim=limits, ylim=(high, 0), yticks=[])
+                ax.set_title(title, pad=3, linespacing=1)
+                _draw_dots(ax, drawn[drawn["panel"] == panel])
+                ax.locator_params("x", nbins=int(np.clip((step - beside + 5) / 20, 2, 6)))
+            across = blended_transform_factory(figure.transFigure, ax.transData)
+            write = partial(figure.text, transform=across, va="center", linespacing=1)
+            for row in placed.itertuples():
+                write(margin / wide, row.y, row.shown, ha="right")
+            for y, heading in headings:
+                write(1 / wide, y, heading, weight="bold", bbox=_WHITE)
+            write(
+                min((margin + wide - beside) / 2, wide - 70) / wide, high + 18, xlabel, ha="center"
+            )
+            if keys:
+                figure.legend(handles=keys, loc="lower right", ncols=2, borderaxespad=0)
             figures.append(figure)
     return figures
 
@@ -147,11 +149,11 @@ def forest(
 def _stacked(
     rows: pd.DataFrame, room: float, wide: float, size: float
 ) -> Iterator[tuple[pd.DataFrame, list[tuple[float, str]], float]]:
-    """For each part: its rows with their `y` and `half` height, its headings, and its height."""
+    """For each part: its rows with their `top`, `y` and `end`, its headings, and its height."""
     line, air = size + 0.6, 4.5 if len(rows) <= 15 else 2.4 * (size == _SIZE)
-    placed: list[tuple[str, str, str, float, float]] = []
+    placed: list[tuple[str, str, str, float, float, float]] = []
     headings: list[tuple[float, str]] = []
-    y, columns = 0.0, [*rows, "y", "half"]
+    y, columns = 0.0, [*rows, "top", "y", "end"]
     for section, label, shown in rows.itertuples(index=False):
         heading, high = _wrapped(section, wide - 4, size, bold=True), line * _lines(shown) + air
         above = (line * _lines(heading) + 5) * bool(section)
@@ -162,35 +164,26 @@ def _stacked(
         if is_new and section:
             headings.append((y + above / 2 + 1, heading))
             y += above
-        placed.append((section, label, shown, y + high / 2, high / 2))
+        placed.append((section, label, shown, y, y + high / 2, y + high))
         y += high
     yield pd.DataFrame(placed, columns=columns), headings, y + 2
 
 
-def _draw_dots(ax: Axes, dots: pd.DataFrame, marks_zero: bool) -> None:
+def _draw_dots(ax: Axes, dots: pd.DataFrame) -> None:
     ax.spines["left"].set_visible(False)
     ax.grid(axis="x")
+    plots.in_percent(ax, "x")
     colours = list(dots["colour"])
     ax.hlines(dots["y"], dots["low"], dots["high"], colors=colours, linewidth=1)
     faces = list(dots["colour"].where(dots["filled"], "white"))
     ax.scatter(dots["value"], dots["y"], 13, faces, edgecolors=colours, linewidths=0.8, zorder=3)
+    for kind in dots.filter(_REFERENCES):
+        lines = dots.groupby(["section", kind], as_index=False).agg({"top": "min", "end": "max"})
+        ax.vlines(lines[kind], lines["top"], lines["end"], **_REFERENCES[kind])
     after = offset_copy(ax.transData, ax.get_figure(root=True), 3.5, units="points")
-    ends = dots["high"].fillna(dots["value"])
-    ends = ends.clip(lower=0) if marks_zero else ends  # so that no number lies across that line
+    ends = dots.filter(["value", "high", "Zero"]).max(axis=1)  # no number lies across zero's line
     for x, y, text in zip(ends, dots["y"], dots["text"], strict=True):
         ax.text(x, y, text, transform=after, va="center", bbox=_WHITE)
-
-
-def _draw_references(
-    ax: Axes, references: pd.DataFrame | None, panel: str, rows: pd.DataFrame
-) -> None:
-    if references is None:
-        ax.axvline(0, color=INK, linewidth=0.6)
-        return
-    for line in references[references["panel"] == panel].itertuples():
-        if len(own := rows[rows["section"] == line.section]):
-            ends = [(own["y"] - own["half"]).min(), (own["y"] + own["half"]).max()]
-            ax.plot([line.value] * 2, ends, **_REFERENCES[line.label])
 
 
 def curves(
@@ -198,70 +191,61 @@ def curves(
 ) -> list[Figure]:
     """A panel of lines with bands, each above its own legend. Crowded panels are divided.
 
-    `points` has panel, label, x, value, low, high and colour, and may have a `control` to dot in.
+    `points` has panel, label, x, value, low, high, colour and a `blind` value to dot in, or NaN.
     """
     place = points.groupby("panel")["label"].transform(lambda labels: pd.factorize(labels)[0])
     panels = [own for _, own in points.groupby(["panel", place // _MOST_CURVES], sort=False)]
     is_narrow = width == "column" or (width is None and len(panels) == 1)
     wide = min(page.column, 280) if is_narrow else page.width
+    limits, figures = _limits(points[["low", "high", "blind"]], 0.02), []
     with in_venue_type():
         longest = max(_width(label, _SIZE) for label in points["label"].unique())
-        across = (
-            1 if is_narrow else min(len(panels), 3 if longest < 130 and len(panels) != 4 else 2)
-        )
-        step, plot = wide / across, 88.0
-
-        def room_for(own: pd.DataFrame) -> tuple[float, float]:
-            title = _wrapped(own["panel"].iloc[0], step - 34, _SIZE, bold=True)
-            labels = [_wrapped(label, step - 32, _SIZE) for label in own["label"].unique()]
-            keys = sum(map(_lines, labels)) + ("control" in own and own["control"].notna().any())
-            return _LINE * _lines(title) + 6, 30 + 10.5 * keys
-
-        parts: list[list[tuple[pd.DataFrame, int, float]]] = [[]]
-        heights = [0.0]
-        for first in range(0, len(panels), across):
-            band = panels[first : first + across]
-            above, below = np.max([room_for(own) for own in band], axis=0)
-            if parts[-1] and heights[-1] + above + plot + below > _PAGE_SHARE * page.height:
-                parts.append([])
-                heights.append(0)
-            parts[-1] += [(own, at, heights[-1] + above) for at, own in enumerate(band)]
-            heights[-1] += above + plot + below
-        figures = [_canvas(wide, height) for height in heights]
-        least, most = np.nanpercentile(points.filter(["low", "high", "control"]), [0, 100])
-        spare = 0.02 * (most - least) or 0.01
-        for figure, part in zip(figures, parts, strict=True):
-            for own, at, top in part:
-                ax = _axes(figure, at * step + 30, top, step - 36, plot)
-                title = _wrapped(own["panel"].iloc[0], step - 34, _SIZE, bold=True)
-                ax.set_title(title, pad=3, linespacing=1)
-                ax.set_ylim(least - spare, most + spare)
-                ax.set_xlabel(xlabel, labelpad=1)
-                ax.set_ylabel(ylabel if at == 0 else "", labelpad=2)
-                _draw_curves(ax, own, step, plot)
+        most = 1 if is_narrow else 3 if longest < 130 and len(panels) != 4 else 2
+        step = wide / (across := min(len(panels), most))
+        titles = {text: _wrapped(text, step - 34, _SIZE, bold=True) for text in points["panel"]}
+        keys = {text: _wrapped(text, step - 32, _SIZE) for text in points["label"]}
+        lines = max(sum(_lines(keys[text]) for text in set(own["label"])) for own in panels)
+        above = _LINE * max(map(_lines, titles.values())) + 6
+        band = above + _PLOT + _AXIS + 10.5 * (lines + points["blind"].notna().any()) + 8
+        a_page = across * int(np.clip(_PAGE_SHARE * page.height // band, 1, len(panels)))
+        for at, own in enumerate(panels):
+            row, column = divmod(at % a_page, across)
+            if row == column == 0:
+                figures.append(_canvas(wide, band * ceil(min(a_page, len(panels) - at) / across)))
+            ax = _axes(figures[-1], column * step + 30, row * band + above, step - 36, _PLOT)
+            ax.set_title(titles[own["panel"].iloc[0]], pad=3, linespacing=1)
+            ax.set_ylim(limits)
+            ax.set_xlabel(xlabel, labelpad=1)
+            ax.set_ylabel(ylabel if column == 0 else "", labelpad=2)
+            _draw_curves(ax, own.assign(label=own["label"].map(keys)), -24 / (step - 36))
     return figures
 
 
-def _draw_curves(ax: Axes, points: pd.DataFrame, step: float, plot: float) -> None:
-    handles, labels = [], []
-    drawn: Counter[str] = Counter()  # a model keeps its colour, so its other lines are dashed
+def _draw_curves(ax: Axes, points: pd.DataFrame, legend_at: float) -> None:
+    keys: dict[str, Any] = {}
+    drawn: Counter[str] = Counter()
     for (label, own), marker in zip(points.groupby("label", sort=False), MARKERS, strict=False):
         own, colour = own.sort_values("x"), own["colour"].iloc[0]
-        look = {"color": colour, "marker": marker, "linestyle": _DASHES[drawn[colour] % 3]}
+        dashes, hatch = _DASHES[drawn[colour] % 3], _HATCHES[drawn[colour]]
         drawn[colour] += 1
-        handles += ax.plot(own["x"], own["value"], markersize=3, clip_on=False, **look)
-        labels.append("\u200b" * label.startswith("_") + _wrapped(label, step - 32, _SIZE))
-        ax.fill_between(own["x"], own["low"], own["high"], color=colour, alpha=0.1, lw=0)
-        if "control" in own:
-            ax.plot(own["x"], own["control"], ":", color=colour, linewidth=0.9)
-    if "control" in points and points["control"].notna().any():
-        handles.append(Line2D([], [], **_REFERENCES["Chance"]))
-        labels.append("Blind guesses")
+        look = {
+            "facecolor": (colour, 0.12 * (not hatch)),
+            "hatch": hatch,
+            "hatchcolor": (colour, 0.6),
+        }
+        band = ax.fill_between(own["x"], own["low"], own["high"], lw=0, hatch_linewidth=0.3, **look)
+        (line,) = ax.plot(own["x"], own["value"], marker + dashes, c=colour, ms=3, clip_on=False)
+        ax.plot(own["x"], own["blind"], ":", color=colour, linewidth=0.9)
+        keys["\u200b" * label.startswith("_") + label] = band, line
+    if points["blind"].notna().any():
+        keys["Blind guesses"] = Line2D([], [], **_REFERENCES["Chance"])
     ax.grid(axis="y")
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     plots.in_percent(ax, "y")
-    corner = (-24 / (step - 36), -22 / plot)
     spacing = {"borderaxespad": 0, "borderpad": 0, "labelspacing": 0.2, "handletextpad": 0.4}
-    legend = ax.legend(handles, labels, loc=2, bbox_to_anchor=corner, handlelength=2.4, **spacing)
+    corner = (legend_at, -_AXIS / _PLOT)
+    legend = ax.legend(
+        keys.values(), keys, loc=2, bbox_to_anchor=corner, handlelength=2.4, **spacing
+    )
     for text in legend.get_texts():
         text.set_linespacing(1)

@@ -1,6 +1,7 @@
 """The paper's tables and figures from a DataFrame, with no study, workspace or kernel."""
 
 from collections.abc import Mapping
+from math import inf
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -48,10 +49,9 @@ def to_figure(
     width: str | None = None,
 ) -> Figure:
     """Every row of `results_table` or of `compare`, with its interval, at the venue's width."""
-    printed, page = Names(names), page_of(venue)
+    printed, page = Names(names), page_of(venue)._replace(height=inf)  # so it is one figure
     if len(table) and set(table) >= _RESULTS:
-        return draw_results(table, printed, page, width, paged=False)[0]
+        return draw_results(table, printed, page, width)[0]
     if len(table) and set(table) >= _EFFECTS:
-        colours = ModelColours(table["model"])
-        return draw_ablation(table, printed, colours, page, width, paged=False)[0]
+        return draw_ablation(table, printed, ModelColours(table["model"]), page, width)[0]
     raise UserError("to_figure draws the rows of results_table or of compare, and got none.")

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-import pandas as pd
-
 from helpers.report import number_forms as form
-from helpers.report.exhibits.material import Exhibit, Material
-from helpers.report.exhibits.results_exhibit import TOTAL
+from helpers.report.exhibits.exhibit import Exhibit
+from helpers.report.exhibits.material import Material
+from helpers.report.exhibits.results_cells import TOTAL
 from helpers.report.latex import key_of
 from helpers.stats import accuracy, main_runs
+from helpers.stats.accuracy import plain
 from helpers.stats.standing import RUN
 
 
@@ -32,9 +32,8 @@ def keyed_numbers(material: Material, exhibits: Iterable[Exhibit]) -> dict[str, 
         add(name, people=form.percent(share))
     if len(scores := material.scores):
         runs = accuracy(scores, RUN, interval=material.study.interval)
-        main = main_runs(scores, material.study.baseline)[RUN].drop_duplicates()
-        is_main = pd.MultiIndex.from_frame(runs[RUN]).isin(pd.MultiIndex.from_frame(main))
-        for row in runs[is_main].sort_values("items", kind="stable").itertuples():
+        main = plain(main_runs(scores, material.study.baseline)[RUN].drop_duplicates())
+        for row in runs.merge(main).sort_values("items", kind="stable").itertuples():
             add_accuracy(row, row.benchmark, row.model)
             add(row.benchmark, chance=form.percent(row.chance))
         has_several = runs.groupby("benchmark")["condition"].transform("nunique") > 1
@@ -53,12 +52,12 @@ def keyed_numbers(material: Material, exhibits: Iterable[Exhibit]) -> dict[str, 
             p=form.p_value(row.p_holm),
         )
     for exhibit in exhibits:
-        if "by" in exhibit.frame and len(exhibit.benchmarks) == 1:
-            cells = exhibit.frame.query("source == 'measured' and by != 'condition'")
-            cells = cells[(cells["column"] != TOTAL) & (cells["by"] != "benchmark")]
-            (name,) = exhibit.benchmarks
-            own = main.loc[main["benchmark"] == name, RUN[1:]].astype("str")
-            for row in cells.merge(own).itertuples():
-                path = (name, row.model, f"{row.by}={row.column}")
+        if exhibit.spec.kind == "results" and len(exhibit.benchmarks) == 1:
+            cells = exhibit.frame.query(
+                "source == 'measured' and by not in ['condition', 'benchmark']"
+            )
+            cells = cells[cells["column"] != TOTAL].assign(benchmark=exhibit.benchmarks[0])
+            for row in cells.merge(main).itertuples():
+                path = (row.benchmark, row.model, f"{row.by}={row.column}")
                 add(*path, accuracy=form.percent(row.accuracy))
     return dict(numbers)

@@ -6,10 +6,11 @@ from typing import Any
 
 from helpers.errors import UserError
 from helpers.report.exhibits import main_kinds, other_kinds
-from helpers.report.exhibits.material import Exhibit, Material
+from helpers.report.exhibits.exhibit import Exhibit, NoDataError
+from helpers.report.exhibits.material import Material
 from helpers.study.exhibit_spec import ExhibitSpec
 
-Builder = Callable[[Material, ExhibitSpec], Exhibit | None]
+Builder = Callable[[Exhibit], None]
 
 KINDS: dict[str, Builder] = {
     "results": main_kinds.results,
@@ -29,22 +30,23 @@ _TELLING = ("subject", "task", "category", "format", "reasoning_type", "skill", 
 
 def planned(
     material: Material, kinds: Mapping[str, Builder] = KINDS, most: int = MOST_CHOSEN
-) -> Iterator[tuple[ExhibitSpec, Exhibit]]:
+) -> Iterator[Exhibit]:
     """Each exhibit that can be made, in the paper's order. One that is listed and cannot, warns."""
     listed, made = material.study.paper, 0
     for spec in listed or candidates(material):
         try:
-            exhibit = kinds[spec.kind](material, spec)
+            kinds[spec.kind](exhibit := Exhibit(material, spec))
         except UserError as error:
             raise UserError(f'The exhibit "{spec.name}" in `paper`: {error}') from None
-        if exhibit:
-            yield spec, exhibit
+        except NoDataError:
+            if listed and not material.missing & set(spec.benchmark or material.missing):
+                material.chapter.warn(
+                    f'The exhibit "{spec.name}" is left out: the study has no data for this '
+                    f"{spec.kind} exhibit."
+                )
+        else:
+            yield exhibit
             made += 1
-        elif listed and not material.missing & set(spec.benchmark or material.missing):
-            material.chapter.warn(
-                f'The exhibit "{spec.name}" is left out: the study has no data for this '
-                f"{spec.kind} exhibit."
-            )
         if not listed and made == most:
             return
 

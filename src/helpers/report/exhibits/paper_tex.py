@@ -10,6 +10,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from helpers.report.chapter import entries_of
 from helpers.report.latex import UNDERSCORE, latex_file, latex_text
 from helpers.report.table_description import BREAK
 from helpers.report.venues import POINTS_AN_INCH, Page, page_of
@@ -43,17 +44,17 @@ def write_paper(
 
     With a source missing, the committed paper.tex stays, and is compiled with the committed files.
     """
-    entries = [e for part in parts.values() for e in part["entries"] if e["kind"] == "exhibit"]
     source, pdf = workspace.figures / "paper" / "paper.tex", workspace.build / "paper.pdf"
     pdf.unlink(missing_ok=True)
     is_kept = source.is_file() and any(name.startswith("paper/") for name in kept)
-    exhibits = {e["name"]: e for e in entries if e["stem"].startswith("figures/")}
+    exhibits = {
+        e["name"]: e for e in entries_of(parts, "exhibit") if e["stem"].startswith("figures/")
+    }
     if not is_kept and not exhibits:
         source.unlink(missing_ok=True)
         return None
     if not is_kept:
-        ordered = sorted(exhibits.values(), key=lambda entry: entry["name"] != "paper/claims")
-        text = paper_source(ordered, study.title or "", study.venue)
+        text = paper_source(list(exhibits.values()), study.title or "", study.venue)
         source.write_text(text, encoding="utf-8", newline="\n")
     return _compiled(source, pdf)
 
@@ -113,18 +114,9 @@ def _compiled(source: Path, pdf: Path) -> Path | None:
     folder = pdf.parent / "latex"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
-    options = ["-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape"]
-    done = subprocess.run(
-        [
-            pdflatex,
-            *options,
-            f"-output-directory={os.path.relpath(folder, source.parent)}",
-            source.name,
-        ],
-        cwd=source.parent,
-        capture_output=True,
-        check=False,
-    )
+    command = [pdflatex, "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape"]
+    command += [f"-output-directory={os.path.relpath(folder, source.parent)}", source.name]
+    done = subprocess.run(command, cwd=source.parent, capture_output=True, check=False)
     if done.returncode or not (folder / pdf.name).is_file():
         print(f"Warning: pdflatex failed on {source}. See {folder / 'paper.log'}.", file=sys.stderr)
         return None
