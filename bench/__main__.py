@@ -11,6 +11,7 @@ BENCHMARKS = {
     "grading": "grading MATH-V's replies, beside Math-Verify",
     "agreement": "our verdicts on free prose, beside the published ones",
     "million": "1,000,000 stored replies through the notebooks",
+    "release": "building the paper, beside the first release",
     "images": "memory over 20,000 calls with images",
     "local_engine": "the local engine, beside a plain loop over `generate`",
     "explorer": "how fast the failure explorer answers",
