@@ -220,3 +220,12 @@ def test_a_damaged_file_is_read_or_refused(tmp_path_factory, name, at, noise, cu
         assert items_of(save(tmp_path_factory.getbasetemp(), damaged, name))
     except UserError as error:
         assert str(error).startswith(name)
+
+
+@pytest.mark.parametrize("text", [",A\nx,50\ny,40\n", "Table 1\n,A,B\nx,50,60\ny,40,45\n"])
+def test_a_narrow_table_may_have_a_blank_corner(tmp_path, text):
+    assert [row.values["A"] for row in read_rows(save(tmp_path, text))] == ["50", "40"]
+
+
+def test_a_title_beside_a_narrow_table_is_no_header(tmp_path):
+    assert read_rows(save(tmp_path, ",Table 1,\nModel,A,B\nx,5,6\n"))[0].values["A"] == "5"

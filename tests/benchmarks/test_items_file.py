@@ -261,3 +261,11 @@ def test_written_items_read_back_whole(tmp_path, picture, copy_media):
     assert back[0].image.locate().is_relative_to(path.parent) == copy_media
     Image.new("RGB", (4, 4), "blue").save(back[0].image.locate())
     assert items_of(path)[0].image.key != drawn.key
+
+
+@pytest.mark.parametrize(
+    ("answers", "options", "letters"),
+    [(["1,000", "100"], "1|10|100|1000", "DC"), (["1000", "1"], "1|1,000|1,000,000", "BA")],
+)
+def test_a_comma_in_a_key_or_an_option_may_separate_thousands(tmp_path, answers, options, letters):
+    assert keys(tmp_path, answers, options, keys="texts") == list(letters)

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 from user_files import as_csv, benchmark_of, replies_of, save, save_workbook
 
+from helpers.benchmarks import read_pair
 from helpers.benchmarks.files.humans_file import add_humans
 from helpers.cli.score import score
 from helpers.errors import UserError
@@ -142,3 +143,44 @@ def test_score_writes_one_row_a_response(tmp_path, capsys):
     assert "1 of the 3 items have no response" in capsys.readouterr().out
     with pytest.raises(UserError, match="would overwrite"):
         score(items, responses, responses)
+
+
+@pytest.mark.parametrize(
+    ("items", "replies", "remedy", "flags"),
+    [
+        (
+            "id,question,a0,a1,answer\n1,?,x,y,0\n2,?,x,y,1\n",
+            "id,model,response\n1,m,A\n",
+            "--items-column A=a0 --items-column B=a1, or give --items-ignore a0 --items-ignore a1.",
+            {"items_column": ["A=a0", "B=a1"]},
+        ),
+        (
+            "id,question,answer\n1,?,x\n",
+            "id,model,answer,My guess\n1,m,x,y\n",
+            "--responses-column 'response=My guess', or give --responses-ignore 'My guess'.",
+            {"responses_column": ["response=My guess"]},
+        ),
+        (
+            "id,premise,hypothesis,label\n1,All sing.,I sing.,0\n",
+            "id,model,response\n1,m,neutral\n",
+            "--labels entailment neutral contradiction.",
+            {"labels": ["entailment", "neutral", "contradiction"]},
+        ),
+    ],
+)
+def test_score_names_the_flags_that_settle_a_doubt(tmp_path, items, replies, remedy, flags):
+    (tmp_path / "runs").mkdir()  # so that the two files can have one name
+    files = save(tmp_path, items, "a.csv"), save(tmp_path / "runs", replies, "a.csv")
+    with pytest.raises(UserError) as refusal:
+        score(*files, tmp_path / "s.csv")
+    assert str(refusal.value).endswith(remedy)
+    with pytest.raises(UserError, match="`"):  # the next caller has a study again
+        read_pair(*files)
+    score(*files, tmp_path / "s.csv", **flags)
+
+
+def test_a_duplicate_names_the_file_of_the_first(tmp_path, benchmark):
+    for name in ("a.csv", "b.csv"):
+        save(tmp_path, HEAD + "q2,m,a\n", name)
+    with pytest.raises(UserError, match=r"^b.csv row 2: duplicate .* a.csv row 2 has one too"):
+        replies_of(tmp_path / "?.csv", benchmark)

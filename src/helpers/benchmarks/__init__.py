@@ -15,7 +15,6 @@ from helpers.benchmarks.files.groupings import with_clusters
 from helpers.benchmarks.files.humans_file import add_humans
 from helpers.benchmarks.files.items_file import read_items
 from helpers.benchmarks.files.responses_file import read_responses
-from helpers.benchmarks.released_prompts import with_released_prompts
 from helpers.errors import SourceUnavailable, UserError, suggest
 from helpers.records import Benchmark
 from helpers.study import BenchmarkSpec, ResponsesSpec, Study
@@ -109,7 +108,7 @@ def load_benchmark(
 ) -> Benchmark:
     """All of a benchmark, before `limit` and `sample`."""
     if spec.path:
-        benchmark = with_released_prompts(read_items(spec), spec, workspace)
+        benchmark = read_items(spec, store=workspace.replies)
     elif (source := spec.source or spec.name) in BENCHMARKS:
         benchmark = replace(BENCHMARKS[source](spec, workspace.raw), name=spec.name)
     else:

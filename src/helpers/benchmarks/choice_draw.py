@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -24,23 +23,20 @@ def in_choice_form(
     known = spec.draw or ("sets" if is_shipped else _draw_in_use(spec.name, workspace))
     draw: Draw = known or ("sets" if has_answers else "stable")
     drawn = as_multiple_choice(benchmark, spec.seed, draw)
-    notes, warnings = [f"{spec.name}: options are drawn with `draw: {draw}`."], []
+    drawn.extras = {**drawn.extras, "draw": draw}
+    drawn.notes = [*drawn.notes, f"{spec.name}: options are drawn with `draw: {draw}`."]
     if draw == "sets" and not (spec.draw or is_shipped):
-        notes.append(
-            "That draw is kept for the answers that were given to it. A change to the items "
+        drawn.notes[-1] += (
+            " That draw is kept for the answers that were given to it. A change to the items "
             "redraws most options; `draw: stable` does not, but asks every call anew once."
         )
     if has_answers and not known:
-        warnings.append(
+        drawn.warnings = [
+            *drawn.warnings,
             f"{spec.name}: the imported answers are taken to be to the options of `draw: sets`. "
-            "Say in its entry which draw they were given to: `sets` or `stable`."
-        )
-    return replace(
-        drawn,
-        extras={**drawn.extras, "draw": draw},
-        notes=[*drawn.notes, " ".join(notes)],
-        warnings=[*drawn.warnings, *warnings],
-    )
+            "Say in its entry which draw they were given to: `sets` or `stable`.",
+        ]
+    return drawn
 
 
 def _draw_in_use(name: str, workspace: Workspace) -> Draw | None:

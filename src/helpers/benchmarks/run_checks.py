@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from helpers.benchmarks.files.remarks import listing
+from helpers.benchmarks.files.remarks import listing, setting
 from helpers.records import Benchmark
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def _oddities(name: str, rows: "pd.DataFrame") -> Iterator[str]:
             f"{name}: no reply is right. For item {first['id']} the key is "
             f'"{first["answer"][:40]}" and the reply was read as "{first["extracted"][:40]}". The '
             "key or the replies may be in the wrong column, the ids may be shifted, or numbers "
-            "may stand for classes (`labels:`) or for options (`index_base:`)."
+            f"may stand for classes ({setting('labels')}) or for options ({setting('index_base')})."
         )
     if found := over("unparsed", 0.5):
         yield (
@@ -56,8 +56,8 @@ def _oddities(name: str, rows: "pd.DataFrame") -> Iterator[str]:
         yield (
             f"{name}: our rules often differ from the verdicts that came with the replies "
             f"({found}). The options may have been shown in another order, the key may need "
-            "another kind of grading, or their grader may be at fault. `scorer: published` uses "
-            "theirs."
+            "another kind of grading, or their grader may be at fault. "
+            f"{setting('scorer', 'published')} uses theirs."
         )
 
 
@@ -67,20 +67,14 @@ def own_counts(scores: "pd.DataFrame", benchmarks: Mapping[str, Benchmark]) -> l
     rows = scores[scores["benchmark"].isin(own) & scores["final"] & scores["published"].notna()]
     logged = [name for name in own if benchmarks[name].extras.get("several_tasks")]
     task = rows["id"].str.replace("/.*", "", regex=True).where(rows["benchmark"].isin(logged), "")
+    rows = rows.assign(task=task)
     sentences = []
-    runs = rows.assign(task=task).groupby(
-        ["benchmark", "task", "model", "condition"], observed=True
-    )
-    for (name, task, model, condition), run in runs:
-        ours = run["rules"].dropna()
+    keys = ["benchmark", "task", "model", "condition"]
+    for (name, task, model, condition), run in rows.groupby(keys, observed=True):
+        ours = f", {run['rules'].sum():,.0f} by our rules" if run["rules"].count() else ""
         sentences.append(
             f"{task or name}, {_run(model, condition)}: {run['published'].sum():,.0f} of "
-            f"{len(run):,} by the file's own verdicts"
-            + (
-                f", {ours.sum():,.0f} by our rules."
-                if len(ours)
-                else "; our rules cannot grade it."
-            )
+            f"{len(run):,} by the file's own verdicts{ours or '; our rules cannot grade it'}."
         )
     return sentences
 

@@ -11,24 +11,21 @@ from itertools import accumulate, compress
 from operator import or_
 
 from helpers.benchmarks.files import wide_sheets
-from helpers.benchmarks.files.answering import ItemFinder
 from helpers.benchmarks.files.columns import Layout
-from helpers.benchmarks.files.key_cells import gives_key
-from helpers.benchmarks.files.layouts import (
-    EITHER_SIDE,
-    ITEMS,
-    KEY_NAMES,
-    REPLY_NAMES,
-    VERDICT_NAMES,
-)
+from helpers.benchmarks.files.layouts import ITEMS, KEY_NAMES, REPLY_NAMES, VERDICT_NAMES
 from helpers.benchmarks.files.option_columns import option_columns, read_options
-from helpers.benchmarks.files.remarks import listing, roles
+from helpers.benchmarks.files.remarks import listing, roles, setting
 from helpers.benchmarks.files.rows import TRUTHS, Row, as_word
-from helpers.benchmarks.files.sheet import Sheet, names_in, peek, tied_to_items
+from helpers.benchmarks.files.sheet import Sheet
 from helpers.errors import UserError
-from helpers.records import Item
-from helpers.study.file_specs import AnswersEntry
 
+_EITHER_SIDE = (
+    "output",
+    "answer",
+    "final_answer",
+    "text",
+    "content",
+)  # or the key, or the question
 _OF_ITEMS = {*ITEMS.synonyms, *" ".join(ITEMS.synonyms.values()).split()}
 _BOOKKEEPING = re.compile(
     r"(unnamed|n|num)_.*|(.+_)?(id|time|timestamp|date|latency|duration|seconds|ms|tokens|cost|seed"
@@ -43,21 +40,17 @@ _LIKE_A_KEY = re.compile(
 _LIKE_A_REPLY = re.compile("answer|pred|resp|repl|output|generat|complet|guess|result|llm|gpt")
 
 
-def answer_rows(
-    rows: Iterator[Row], layout: Layout, entry: AnswersEntry, finder: ItemFinder, named: bool
-) -> tuple[Iterator[Row], str]:
+def answer_rows(sheet: Sheet, layout: Layout, named: bool) -> tuple[Iterator[Row], str]:
     """One row an answer, by the layout's own names, and a sentence on how they were found.
 
     `named` says that the study names whose answers these are.
     """
     who = "model" if "model" in layout.synonyms else "person"
-    opening, rows = peek(rows)
-    if wide_sheets.has_items_across(opening, finder):
-        return wide_sheets.by_rows(rows, entry, finder, who)
-    names = names_in(opening)
-    sheet, rows, id_column = tied_to_items(rows, entry, finder)
-    taken = {*layout.synonyms, id_column}
-    if (lettered := option_columns(names)) and sheet.share(lettered[0], _is_first_option) > 0.9:
+    if wide_sheets.has_items_across(sheet):
+        return wide_sheets.by_rows(sheet, who)
+    names, id_column = sheet.names, sheet.tie_to_items()
+    taken, lettered = {*layout.synonyms, id_column}, option_columns(names)
+    if lettered and sheet.share(lettered[0], lambda c, i: (str(c).strip(),) == i.options[:1]) > 0.9:
         taken |= {*lettered}
     spare = [name for name in names if name not in taken and sheet.filled(name)]
     verdicts = [name for name in VERDICT_NAMES if name in spare and sheet.has_verdicts(name)]
@@ -67,7 +60,7 @@ def answer_rows(
         for name in spare
         if name not in (*REPLY_NAMES, *KEY_NAMES, *VERDICT_NAMES)
         and not _BOOKKEEPING.fullmatch(name)
-        and not (_LIKE_A_KEY.fullmatch(name) and sheet.share(name, gives_key) > 0.5)
+        and not (_LIKE_A_KEY.fullmatch(name) and sheet.share(name) > 0.5)
     ]
     own = [name for name in others if name not in _OF_ITEMS and not sheet.describes_items(name)]
     known = [name for name in REPLY_NAMES if name in names and not _is_copy(sheet, name)]
@@ -75,23 +68,22 @@ def answer_rows(
         # In a file that holds the items too, the models follow what describes the items.
         unknown = [name for name in others if name not in _OF_ITEMS]
         answering = (sheet.has_answers(name) or sheet.has_verdicts(name) for name in unknown)
-        columns = own or list(compress(unknown, accumulate(answering, or_)))
-        if columns:
-            rows, said = wide_sheets.by_columns(sheet, rows, columns, who)
+        if columns := own or list(compress(unknown, accumulate(answering, or_))):
+            rows, said = wide_sheets.by_columns(sheet, columns, who)
             return rows, said + _not_used(sheet, [n for n in spare if n not in columns])
 
     reply = "response" if "response" in names else _reply_column(sheet, known, own, others, verdict)
-    if who == "model" and len(sheet.filled(reply)) >= 3 and sheet.share(reply, gives_key) == 1:
-        if "response" not in entry.columns:
-            _ask_about(sheet, reply, [n for n in known if 0 < sheet.share(n, gives_key) < 1])
+    if who == "model" and len(sheet.filled(reply)) >= 3 and sheet.share(reply) == 1:
+        if "response" not in sheet.entry.columns:
+            _ask_about(sheet, reply, [n for n in known if 0 < sheet.share(n) < 1])
         sheet.warn(
             f'every reply in "{sheet.heading(reply)}" is just the answer key. If that column '
-            "is the key, name the replies with `columns: {response: YOUR_COLUMN}`."
+            f"is the key, name the replies with {setting('columns', response='YOUR_COLUMN')}."
         )
-    if reply != "response" or verdict not in ("", "is_correct"):
-        rows = (_by_our_names(row, reply, verdict) for row in rows)
-    if listed := next((name for name in ("options", "choices") if name in names), None):
-        rows = (_with_shown_options(row, listed) for row in rows)
+    listed = next((name for name in ("options", "choices") if name in names), "")
+    rows = sheet.rows
+    if listed or reply != "response" or verdict not in ("", "is_correct"):
+        rows = (_by_our_names(row, reply, verdict, listed) for row in rows)
     ours = {name: name for name in layout.synonyms if name != "id" or id_column == "id"}
     ours |= {id_column: "id", reply: "response", verdict: "is_correct"}
     said = f"Columns: {roles({ours[n]: sheet.heading(n) for n in names if n and n in ours})}."
@@ -100,21 +92,17 @@ def answer_rows(
     return rows, said + _not_used(sheet, [name for name in names if name and name not in ours])
 
 
-def _is_first_option(cell: object, item: Item) -> bool:
-    return (str(cell).strip(),) == item.options[:1]
-
-
 def _is_copy(sheet: Sheet, name: str) -> bool:
-    return name in EITHER_SIDE and (sheet.has_keys(name) or sheet.has_questions(name))
+    return name in _EITHER_SIDE and (sheet.has_keys(name) or sheet.has_questions(name))
 
 
 def _reply_column(
     sheet: Sheet, known: list[str], own: list[str], others: list[str], verdict: str
 ) -> str:
     """`known` are the usual headings, `own` those new to us. Empty if there are only verdicts."""
-    if known and known[0] not in EITHER_SIDE:
+    if known and known[0] not in _EITHER_SIDE:
         return known[0]
-    keys = [name for name in EITHER_SIDE if sheet.has_keys(name)]
+    keys = [name for name in _EITHER_SIDE if sheet.has_keys(name)]
     rivals = [name for name in own if _LIKE_A_REPLY.search(name) or sheet.has_answers(name)]
     if keys and not known:
         answering = [n for n in others if sheet.has_answers(n) and not sheet.has_keys(n)]
@@ -122,12 +110,12 @@ def _reply_column(
         rivals = [name for name in rivals if name not in ("options", "choices")]
     best = next(iter(known or [verdict] * bool(verdict) or keys), "")
     if not best:
-        found = listing(map(sheet.heading, names_in(sheet.rows)), 12)
+        found = listing(map(sheet.heading, sheet.names), 12)
         likely = sheet.heading(next(iter(rivals or own), "YOUR_COLUMN"))
         raise sheet.problem(
             f'there is no column "response" (found: {found}). Name yours with '
-            f"`columns: {{response: {likely}}}`, or a column of verdicts with "
-            "`columns: {is_correct: YOUR_COLUMN}`."
+            f"{setting('columns', response=likely)}, or a column of verdicts with "
+            f"{setting('columns', is_correct='YOUR_COLUMN')}."
         )
     _ask_about(sheet, best, rivals)
     return "" if best == verdict else best
@@ -137,7 +125,7 @@ def _ask_about(sheet: Sheet, best: str, rivals: list[str]) -> None:
     for rival in map(sheet.heading, rivals):
         raise sheet.problem(
             f'"{rival}" could be the reply, beside "{sheet.heading(best)}". Name the replies, '
-            f"as with `columns: {{response: {rival}}}`, or give `ignore: [{rival}]`."
+            f"as with {setting('columns', response=rival)}, or give {setting('ignore', rival)}."
         )
 
 
@@ -145,19 +133,15 @@ def _not_used(sheet: Sheet, names: list[str]) -> str:
     return f" Not used: {listing(map(sheet.heading, names))}." if names else ""
 
 
-def _by_our_names(row: Row, reply: str, verdict: str) -> Row:
+def _by_our_names(row: Row, reply: str, verdict: str, options: str) -> Row:
     if not reply:
         row.values["verdict only"] = True
     elif reply in row.values:
         row.values["response"] = row.named(reply)
     if verdict not in ("", "is_correct"):
         row.values["is_correct"] = TRUTHS.get(as_word(row.values.get(verdict)))
-    return row
-
-
-def _with_shown_options(row: Row, column: str) -> Row:
-    """A run may have shuffled the options, and saved them beside the reply."""
-    with suppress(UserError):
-        listed = Row(row.source, row.number, {"options": row.values.get(column)})
-        row.values["shown options"] = read_options(listed, [])
+    if options:  # a run may have shuffled them, and saved them beside the reply
+        with suppress(UserError):
+            listed = Row(row.source, row.number, {"options": row.values.get(options)})
+            row.values["shown options"] = read_options(listed, [])
     return row

@@ -2,10 +2,13 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cache
 from itertools import islice
 
+from helpers.benchmarks.files.columns import ROW_NUMBER
+from helpers.benchmarks.files.remarks import setting
 from helpers.benchmarks.files.rows import Row, brief, folded
 from helpers.records import LETTERS, Benchmark, Item
 
@@ -16,14 +19,13 @@ class ItemFinder:
     def __init__(self, benchmark: Benchmark) -> None:
         self._benchmark = benchmark
         self._by_id = {item.id: item for item in benchmark.items}
-        self._alike: dict[str, list[Item]] = defaultdict(list)
         self.set_aside: set[str] = benchmark.extras.get("set_aside", set())  # items with no key
+        self._indexed = cache(self._index)
 
-    @cached_property
-    def _by_question(self) -> dict[str, list[Item]]:
+    def _index(self, field: str, form: Callable[[str], str]) -> dict[str, list[Item]]:
         found = defaultdict(list)
         for item in self._benchmark.items:
-            found[folded(item.question)].append(item)
+            found[form(getattr(item, field))].append(item)
         return found
 
     def has(self, id_: str) -> bool:
@@ -31,7 +33,7 @@ class ItemFinder:
 
     def asking(self, question: object) -> list[Item]:
         is_text = isinstance(question, str) and question.strip()
-        return self._by_question.get(folded(str(question)), []) if is_text else []
+        return self._indexed("question", folded).get(folded(str(question)), []) if is_text else []
 
     def by_question(self, row: Row, column: str, place: int) -> str:
         """The id of the item with this column's question; of several, that in the row's place."""
@@ -39,7 +41,7 @@ class ItemFinder:
         if len(found := [item for item in found if item.id == str(place)] or found) != 1:
             raise row.problem(
                 f'there is no id, and {len(found) or "no"} items ask "{brief(row.text(column))}". '
-                "Add a column of ids, or count from 1 with `columns: {id: row number}`."
+                f"Add a column of ids, or count from 1 with {setting('columns', id=ROW_NUMBER)}."
             )
         return found[0].id
 
@@ -50,10 +52,7 @@ class ItemFinder:
             return item
         if item := self._by_id.get(id_ := row.text("id")):
             return item
-        if not self._alike:
-            for item in self._benchmark.items:
-                self._alike[_loosely(item.id)].append(item)
-        if len(alike := self._alike.get(_loosely(id_), [])) == 1:
+        if len(alike := self._indexed("id", _loosely).get(_loosely(id_), [])) == 1:
             self._by_id[id_] = alike[0]
             return alike[0]
         if not id_:

@@ -26,15 +26,18 @@ def read_media(row: Row, kind: MediaKind, value: Any, folder: Path | None = None
     """
     if isinstance(value, dict):
         value = value.get("bytes") or value.get("path")
-    if isinstance(value, bytes):
-        return _embedded(row, kind, value)
-    if not (name := row.as_text(value, kind).strip()):
-        return None
-    if encoded := _BASE64.match(name):
+    if not isinstance(value, bytes) and (
+        encoded := _BASE64.match(row.as_text(value, kind).strip())
+    ):
         try:
-            return _embedded(row, kind, base64.b64decode(name[encoded.end() :]))
+            value = base64.b64decode(encoded.string[encoded.end() :])
         except ValueError:
             raise row.problem(f"the {kind} is not valid base64. Name a file instead.") from None
+    if isinstance(value, bytes):
+        recipe = f"embedded:{hashlib.sha256(value).hexdigest()}"
+        return Media.derived(kind, row.place, recipe, partial(Path.write_bytes, data=value))
+    if not (name := row.as_text(value, kind).strip()):
+        return None
     if re.match(r"\w{2,8}://", name):
         cause = f'the {kind} "{brief(name)}" is an address. Save it and name the file.'
         return _missing(row, kind, name, cause)
@@ -48,8 +51,7 @@ def read_media(row: Row, kind: MediaKind, value: Any, folder: Path | None = None
                 continue
         except (OSError, ValueError):  # not even a possible name
             continue
-        media = Media.from_file(kind, path)
-        keys = row.values.get("media_keys")  # see `write_items`
+        media, keys = Media.from_file(kind, path), row.values.get("media_keys")  # of `write_items`
         return (
             replace(media, key=str(keys.get(media.key, media.key))) if type(keys) is dict else media
         )
@@ -123,8 +125,3 @@ def _missing(row: Row, kind: MediaKind, name: str, cause: str) -> Media:
 
 def _refuse(message: str) -> Path:
     raise SourceUnavailable(message)
-
-
-def _embedded(row: Row, kind: MediaKind, content: bytes) -> Media:
-    recipe = f"embedded:{hashlib.sha256(content).hexdigest()}"
-    return Media.derived(kind, row.place, recipe, partial(Path.write_bytes, data=content))

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from helpers.benchmarks.files import limits
+from helpers.benchmarks.files.remarks import setting
 from helpers.errors import UserError, suggest
 
 ROW_NUMBER = "row number"  # `columns: {id: row number}`, for a file without ids
@@ -38,15 +39,18 @@ class Layout:
     synonyms: Mapping[str, str]
     required: Sequence[str]
     chosen: Mapping[str, str] = field(default_factory=dict)  # the study's `columns`
-
     ignored: Sequence[str] = ()
     insists: bool = True  # on the required columns; else the reader finds them by their cells
     hints: Sequence[str] = ()  # other headings that mark the header
 
+    def sure(self, ours: str) -> list[str]:
+        return self.synonyms[ours].partition("|")[0].split()
+
+    def likely(self, ours: str) -> list[str]:
+        return self.synonyms[ours].partition("|")[2].split()
+
     def choosing(self, columns: Mapping[str, str], ignored: Sequence[str] = ()) -> "Layout":
-        usual = {
-            n: ours for ours, names in self.synonyms.items() for n in names.split("|")[0].split()
-        }
+        usual = {name: ours for ours in self.synonyms for name in self.sure(ours)}
         columns = {usual.get(ours, ours): theirs for ours, theirs in columns.items()}
         for ours in columns:
             if ours not in self.synonyms and not re.fullmatch(r"[A-Z]|image_\d+", ours):
@@ -74,33 +78,30 @@ class Layout:
             names[at] = f"unnamed_{at}"
             del free[at]
 
-        def claim(ours: str, spellings: Sequence[str]) -> bool:
-            wanted = {_squeezed(spelling) for spelling in spellings}
-            found = [at for at, name in free.items() if name in wanted]
+        claims = [  # the strongest first
+            *((ours, [theirs]) for ours, theirs in self.chosen.items()),
+            *((ours, [ours]) for ours in self.synonyms),
+            *((ours, self.sure(ours)) for ours in self.synonyms),
+            *((ours, [name]) for ours in self.synonyms for name in self.likely(ours)),
+        ]
+        settled = {ours for ours, theirs in self.chosen.items() if theirs == ROW_NUMBER}
+        for ours, spellings in (claim for claim in claims if claim[0] not in settled):
+            found = [at for at in free if headings[at] == self.chosen.get(ours)][:1]
+            found = found or [at for at in free if free[at] in map(_squeezed, spellings)]
             if len(found) > 1:
                 first, second = (headings[at] for at in found[:2])
                 raise UserError(
                     f'{place}: both "{first}" and "{second}" could be the column {ours}. '
-                    f"Rename one, or choose with `columns: {{{ours}: {first}}}`."
+                    f"Rename one, or choose with {setting('columns', **{ours: first})}."
                 )
-            for at in found:
-                names[at] = ours.casefold()
-                del free[at]
-            return bool(found)
-
-        for ours, theirs in self.chosen.items():
-            if theirs in headings and (at := headings.index(theirs)) in free:
-                names[at] = ours.casefold()
-                del free[at]
-            elif theirs != ROW_NUMBER and not claim(ours, [theirs]):
+            if found:
+                names[found[0]] = ours.casefold()
+                settled.add(ours)
+                del free[found[0]]
+            elif (theirs := self.chosen.get(ours)) is not None:
                 raise UserError(
                     f'{place}: there is no column "{theirs}". {suggest(theirs, headings)}'
                 )
-        wanting = [ours for ours in self.synonyms if ours not in self.chosen]
-        wanting = [ours for ours in wanting if not claim(ours, [ours])]
-        wanting = [o for o in wanting if not claim(o, self.synonyms[o].partition("|")[0].split())]
-        for ours in wanting:
-            any(claim(ours, [weak]) for weak in self.synonyms[ours].partition("|")[2].split())
         for at in free:  # a column that `columns` has displaced
             if names[at] in self.synonyms:
                 names[at] += "_in_file"
@@ -113,7 +114,7 @@ class Layout:
                 raise UserError(
                     f'{place}: there is no column "{ours}" (found: {shown}). The columns of '
                     f"{self.what} include {', '.join(self.required)}: add it, or name yours with "
-                    f"`columns: {{{ours}: YOUR_COLUMN}}`."
+                    f"{setting('columns', **{ours: 'YOUR_COLUMN'})}."
                 )
 
 
@@ -125,9 +126,12 @@ def find_header(rows: Sequence[Sequence[Any]], layout: Layout | None) -> tuple[i
             return fits.index(max(fits)), limits.COLUMNS + max(fits)
     # A title or a row of group names has fewer cells filled than the rows below it.
     filled = [
-        0 if str(row[0] if row else "").startswith("# ") else sum(cell != "" for cell in row)
+        0 if str(row[0] if row else "").startswith("# ") else len(row) - row.count("")
         for row in rows
     ]
     widest = max(filled, default=0)
-    enough = max(1, widest - 1 if widest > 3 else widest)  # the corner is often left blank
-    return next(((at, n) for at, n in enumerate(filled) if n >= enough), (0, 0))
+    for at, (row, count) in enumerate(zip(rows, filled, strict=True)):
+        # One heading may be blank: in a narrow table, only the corner.
+        if count and count >= widest - (widest > 3 or (row[0] == "" and len(row) >= widest)):
+            return at, count
+    return 0, 0

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from helpers.benchmarks.files.remarks import warn
+from helpers.benchmarks.files.remarks import setting, warn
 from helpers.errors import UserError
 
 _USUAL = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gb18030"]
@@ -26,7 +26,7 @@ def find_encoding(path: Path, given: str | None = None) -> str:
         word = max(words, key=len, default="")
         warn(
             f'{path.name} is not Unicode. It was read as {name}, a guess that gives "{word[:24]}". '
-            "If that is garbled, save the file as UTF-8 or give its `encoding:`."
+            f"If that is garbled, save the file as UTF-8 or give its {setting('encoding')}."
         )
     return name
 
@@ -69,5 +69,5 @@ def _check(path: Path, encoding: str) -> None:
         line += bytes(getattr(error, "object", b""))[: getattr(error, "start", 0)].count(10)
         raise UserError(
             f"{path.name} line {line}: this is not {encoding.removesuffix('-sig')} text. "
-            "Save the file again as UTF-8, or give its true `encoding:`."
+            f"Save the file again as UTF-8, or give its true {setting('encoding')}."
         ) from None

@@ -35,9 +35,8 @@ class Table:
 
 def files_of(pattern: Path) -> Files:
     if not (found := matches(pattern if is_on_hub(pattern) else pattern.expanduser().absolute())):
-        cause = (
-            "no file fits this pattern" if {*str(pattern)} & {*"*?{"} else "the file does not exist"
-        )
+        is_pattern = {*str(pattern)} & {*"*?{"}
+        cause = "no file fits this pattern" if is_pattern else "the file does not exist"
         raise UserError(f"{pattern}: {cause}")
     for path in found:
         declare_input(path)

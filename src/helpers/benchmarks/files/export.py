@@ -4,16 +4,19 @@ import json
 import os
 import shutil
 import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import fields
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 from helpers.benchmarks.files.attachments import why_missing
+from helpers.benchmarks.files.layouts import ITEM_FIELDS
 from helpers.errors import UserError
 from helpers.records import Item, Media, file_digest
 
 _FIELDS = [field.name for field in fields(Item)]
+_VALUES = attrgetter(*_FIELDS)
 
 
 def write_items(items: Iterable[Item], path: Path, *, copy_media: bool = True) -> Path:
@@ -25,15 +28,15 @@ def write_items(items: Iterable[Item], path: Path, *, copy_media: bool = True) -
     if path.suffix.lower() != ".jsonl":
         raise UserError(f"{path.name}: items are written as JSON Lines. End the name in .jsonl.")
     path.parent.mkdir(parents=True, exist_ok=True)
-    real, encode = path.parent.resolve() / path.name, json.JSONEncoder(ensure_ascii=False).encode
-    lines = [encode(_record(item, real, copy_media)) for item in items]
+    real = path.parent.resolve() / path.name
+    lines = [_line(item, real, copy_media) for item in items]
     draft = path.with_name(f".{uuid.uuid4().hex}.draft")
     draft.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8", newline="\n")
     draft.replace(path)
     return path
 
 
-def _record(item: Item, path: Path, copy_media: bool) -> dict[str, Any]:
+def _line(item: Item, path: Path, copy_media: bool) -> str:
     folder, keys = path.parent, {}
 
     def placed(media: Media) -> str:
@@ -49,24 +52,18 @@ def _record(item: Item, path: Path, copy_media: bool) -> dict[str, Any]:
         return Path(os.path.relpath(source, folder)).as_posix()
 
     def plain(value: Any) -> Any:
-        if type(value) is str:
-            return value
         if isinstance(value, Media):
             return {value.kind: placed(value)}
-        if hasattr(value, "tolist"):  # of NumPy
-            return value.tolist()
-        if isinstance(value, Mapping):
-            return {name: plain(inner) for name, inner in value.items()}
-        return list(map(plain, value)) if isinstance(value, list | tuple) else value
+        return value.tolist() if hasattr(value, "tolist") else dict(value)  # NumPy's, or a mapping
 
     record = {
-        name: placed(value) if isinstance(value, Media) else plain(value)
-        for name in _FIELDS
-        if (value := getattr(item, name)) or (name == "human_accuracy" and value == 0)
+        name: placed(value) if isinstance(value, Media) else value
+        for name, value in zip(_FIELDS, _VALUES(item), strict=True)
+        if value or (name == "human_accuracy" and value == 0)
     }
-    for name, ours in [("task", "prompt_task"), ("cluster", "item_cluster")]:
-        if name in record:  # in users' files a column of that name is a grouping
-            record[ours] = record.pop(name)
+    record |= {column: record.pop(name) for column, name in ITEM_FIELDS.items() if name in record}
     if any([record.pop("more_images", None), record.pop("images_at_marks", None)]) and item.image:
         record["images"] = [record.pop("image"), *map(placed, item.more_images)]
-    return record | ({"media_keys": keys} if keys else {})
+    encode = json.JSONEncoder(ensure_ascii=False, default=plain).encode
+    line = encode(record)  # which finds the keys of the media within `extras`
+    return encode(record | {"media_keys": keys}) if keys else line

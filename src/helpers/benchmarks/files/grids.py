@@ -1,4 +1,4 @@
-"""Files of numbered rows of cells: delimited text and workbooks."""
+"""Delimited text, as numbered rows of cells."""
 
 import csv
 import io

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import sha256
+from itertools import chain
 from typing import Any
 
 from helpers.benchmarks.files.columns import plain_name
@@ -12,6 +13,8 @@ from helpers.benchmarks.files.layouts import REASONING_TYPES
 from helpers.benchmarks.files.rows import Row, folded, number, tidy
 from helpers.errors import UserError, suggest
 from helpers.records import Item, Media
+
+Groups = dict[str, str]
 
 _NESTED = (list, dict, bytes)
 _NEVER = re.compile(
@@ -28,43 +31,43 @@ def mapping_in(row: Row, column: str) -> dict[str, Any]:
     return {column: value} if value else {}
 
 
-def other_cells(row: Row, spare: Sequence[str]) -> dict[str, Any]:
-    """The spare columns, with those nested under `metadata`. Skills are taken out of them."""
-    cells = mapping_in(row, "metadata")
-    for name in list(cells):
-        role = {"skill": "skills"}.get(plain_name(name), plain_name(name))
-        is_ours = role in ("skills", "human_accuracy", "human_n")
-        if (is_ours or (role == "groups" and type(cells[name]) is dict)) and not row.values.get(
-            role
-        ):
-            row.values[role] = cells.pop(name)
-    return cells | {name: row.named(name) for name in spare}
-
-
-def sorted_out(
-    rows: Sequence[Row], cells: Sequence[dict[str, Any]]
-) -> list[tuple[dict[str, str], dict[str, Any]]]:
+def sort_out(rows: Sequence[Row], spare: Sequence[str]) -> list[tuple[Groups, dict[str, Any]]]:
     """Each row's groups, and its other cells. What a file calls `groups` always are."""
-    texts: list[dict[str, str]] = []
+    cells = [_metadata(row) | {name: row.named(name) for name in spare} for row in rows]
+    texts = list(map(_texts, rows, cells))
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for row, others in zip(rows, cells, strict=True):
-        texts.append(_texts(row, others))
-        for name, text in texts[-1].items():
-            counts[name][text] += 1
+    for (name, text), count in _pairs(texts).items():
+        counts[name][text] = count
     usable = {name for name in counts if _can_group(name, counts[name])}
-    found = []
-    for row, others, plain in zip(rows, cells, texts, strict=True):
-        groups = {name: group for name, group in plain.items() if name in usable}
-        extras: dict[str, Any] = {name: plain[name] for name in plain if name not in usable}
-        if stated := mapping_in(row, "groups"):
-            groups |= _texts(row, stated)
-        extras |= {name: v for name, v in (others | stated).items() if isinstance(v, _NESTED)}
+    every, others = [], []
+    for row, own, plain in zip(rows, cells, texts, strict=True):
+        extras: dict[str, Any] = {name: plain.pop(name) for name in [*plain] if name not in usable}
+        groups = plain | _texts(row, stated := mapping_in(row, "groups"))
+        extras |= {name: v for name, v in (own | stated).items() if isinstance(v, _NESTED)}
         if "type" in groups and folded(groups["type"]) in REASONING_TYPES:
             groups = {"reasoning_type" if name == "type" else name: g for name, g in groups.items()}
         if isinstance(also := extras.get("also_accept"), str):
             extras["also_accept"] = tuple(map(str.strip, re.split("[/;|]", also)))
-        found.append((groups, extras))
-    return found
+        every.append(groups)
+        others.append(extras)
+    return list(zip(_with_one_spelling(every), others, strict=True))
+
+
+def _metadata(row: Row) -> dict[str, Any]:
+    """What is nested under `metadata`. Skills and the like move out to columns of their own."""
+    cells = mapping_in(row, "metadata")
+    for name in list(cells):
+        role = {"skill": "skills"}.get(plain_name(name), plain_name(name))
+        is_groups = role == "groups" and type(cells[name]) is dict
+        if (is_groups or role in ("skills", "human_accuracy", "human_n")) and not row.values.get(
+            role
+        ):
+            row.values[role] = cells.pop(name)
+    return cells
+
+
+def _pairs(every: list[Groups]) -> Counter[tuple[str, str]]:
+    return Counter(chain.from_iterable(map(dict.items, every)))
 
 
 def _texts(row: Row, cells: dict[str, Any]) -> dict[str, str]:
@@ -85,19 +88,14 @@ def _can_group(name: str, counts: Counter[str]) -> bool:
     return not (is_near_unique or is_measure or is_prose or never)
 
 
-def with_one_spelling(items: list[Item]) -> list[Item]:
+def _with_one_spelling(every: list[Groups]) -> list[Groups]:
     """ "Deductive" and "deductive" are one group, under the commoner spelling."""
-    spellings: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for (name, group), count in Counter(p for item in items for p in item.groups.items()).items():
-        spellings[name, folded(group)][group] = count
+    commonest: dict[tuple[str, str], str] = {}
     usual = {
-        (name, group): counts.most_common(1)[0][0]
-        for (name, _), counts in spellings.items()
-        for group in counts
+        (name, group): commonest.setdefault((name, folded(group)), group)
+        for (name, group), _ in _pairs(every).most_common()
     }
-    if len(usual) == len(spellings):
-        return items
-    return [replace(i, groups={n: usual[n, g] for n, g in i.groups.items()}) for i in items]
+    return [{pair[0]: usual[pair] for pair in groups.items()} for groups in every]
 
 
 def with_clusters(items: list[Item], column: str, headings: dict[str, str]) -> list[Item]:
@@ -116,10 +114,9 @@ def with_clusters(items: list[Item], column: str, headings: dict[str, str]) -> l
     wanted = plain_name(column.removeprefix("metadata."))
     every = list(map(columns, items))
     known = {name for cells in every for name in cells}
-    if (
-        name := wanted if wanted in known and wanted not in headings else ours.get(wanted, wanted)
-    ) not in known:
-        raise UserError(f'`cluster` names "{column}", which no item has. {suggest(column, known)}')
+    name = wanted if wanted in known and wanted not in headings else ours.get(wanted, wanted)
+    if name not in known:
+        raise UserError(f'No item has "{column}" to cluster by. {suggest(column, known)}')
     return [
         replace(item, cluster=f"{name}:{cluster(cells[name])}" if name in cells else "")
         for item, cells in zip(items, every, strict=True)

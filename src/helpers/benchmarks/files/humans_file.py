@@ -11,6 +11,7 @@ from helpers.benchmarks.files.layouts import HUMANS
 from helpers.benchmarks.files.number_columns import DECIMAL_COMMA, with_point
 from helpers.benchmarks.files.remarks import file_names, note, remarks_on
 from helpers.benchmarks.files.rows import Row, brief
+from helpers.benchmarks.files.sheet import Sheet
 from helpers.records import Benchmark, HumanAnswer
 from helpers.study import HumansSpec
 from helpers.workspace import Workspace
@@ -40,7 +41,9 @@ def add_humans(
 def _rows(spec: HumansSpec, finder: ItemFinder) -> Iterator[Row]:
     found = tables(files_of(spec.path), HUMANS, spec)
     for table in found:
-        rows, reading = answer_rows(table.rows, HUMANS, spec, finder, "person" in table.fields)
+        rows, reading = answer_rows(
+            Sheet(table.rows, spec, finder), HUMANS, "person" in table.fields
+        )
         note(f"{file_names([table.name for table in found])}: people's answers. {reading}")
         yield from (Row(row.source, row.number, row.values | table.fields) for row in rows)
 

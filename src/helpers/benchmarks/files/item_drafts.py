@@ -24,27 +24,22 @@ class Draft:
     options: tuple[str, ...] = ()
     answer: str = ""
     kind: Kind = "phrase"
-    kind_is_stated: bool = False
     solution: str = ""  # from which the key was taken
-    hints: dict[str, Any] = field(default_factory=dict)  # for grading, as `Item.extras`
+    extras: dict[str, Any] = field(default_factory=dict)
+    fields: dict[str, Any] = field(default_factory=dict)  # the others of `Item`
     as_released: str = ""  # the key as the first release read it, where that differs
 
 
 def pose(
-    drafts: list[Draft],
-    lettered: list[str],
-    wrong: list[str],
-    spec: BenchmarkSpec,
-    said: list[str],
+    drafts: list[Draft], lettered: list[str], wrong: list[str], spec: BenchmarkSpec, said: list[str]
 ) -> int | None:
     """Give each draft its options and key. Returns the number of the first option, if any."""
-    labels, base = spec.labels or _inference_labels(drafts), spec.index_base
-    is_inference = published_shapes.is_inference(drafts[0].row)
+    labels = spec.labels or published_shapes.inference_labels([draft.row for draft in drafts])
+    is_inference, base = published_shapes.is_inference(drafts[0].row.source), spec.index_base
     for draft in drafts:
         row = draft.row
         published_shapes.unnest(row, is_inference)
-        if lettered or "options" in row.values:
-            draft.options = read_options(row, lettered)
+        draft.options = read_options(row, lettered)
         if classes := labels or row.source.classes.get("answer"):
             draft.options, draft.answer = published_shapes.with_classes(row, draft.options, classes)
             base = 0 if base is None and row.text("answer").isdecimal() else base
@@ -62,6 +57,8 @@ def pose(
         said.append(f"The keys count options from {found}.")
     if several := sum("+" in key for key in keys):
         said.append(f'Keys that need several options at once: {several:,} ("A/C" means either).')
+        for draft in closed:
+            draft.extras["several"] = True
 
     open_ended = [draft for draft in drafts if not draft.options and not draft.answer]
     # ['a', 'b'] among other open keys is the answer itself, as where the task is to run code.
@@ -78,34 +75,9 @@ def pose(
     if worked := len(open_ended) - len(plain):
         said.append(f"Keys taken from the end of a worked solution: {worked:,}.")
     for draft in drafts:
-        draft.kind = _kind(draft, spec.kind)
+        draft.kind = _kind(draft, stated_kind(draft.row, spec))
     _add_hints(drafts, spec)
     return base if found is None else found
-
-
-def released_key(draft: Draft) -> dict[str, str]:
-    """The fields of `Item` that the first release took from the whole cell."""
-    guessed = "math" if looks_like_maths(draft.as_released) else "phrase"
-    return {
-        "answer": draft.as_released,
-        "kind": draft.kind if draft.kind_is_stated else guessed,
-        "reasoning": draft.row.paragraphs("reasoning"),
-    }
-
-
-def _inference_labels(drafts: list[Draft]) -> list[str]:
-    """A premise and a hypothesis ask nothing until the labels are offered."""
-    if not published_shapes.is_inference(row := drafts[0].row) or row.values.get("options"):
-        return []
-    labels = sorted({folded(draft.row.text("answer")) for draft in drafts})
-    if {*labels} <= {*(usual := ["entailment", "neutral", "contradiction"])}:
-        return usual
-    if {*labels} <= {"0", "1", "2", "-1"} and "answer" not in row.source.classes:
-        raise row.problem(
-            "the keys are numbers, and the file does not name their classes. Name them from 0, as "
-            "with `labels: [entailment, neutral, contradiction]`."
-        )
-    return labels if 2 <= len(labels) <= 4 and all(len(label) > 2 for label in labels) else []
 
 
 def _read_open_key(draft: Draft, as_lists: bool, alternatives: bool, spec: BenchmarkSpec) -> None:
@@ -126,15 +98,13 @@ def _read_open_key(draft: Draft, as_lists: bool, alternatives: bool, spec: Bench
         draft.answer, draft.solution = final, first
     elif "/" in first and (row.source.logged or isinstance(cell, list)) and not _is_value(first):
         # The slash is part of a name such as AC/DC, so the key gets one that does not mean "or".
-        draft.answer, draft.hints["other_keys"] = (
-            first.replace("/", "\N{DIVISION SLASH}"),
-            (*forms,),
-        )
+        draft.answer = first.replace("/", "\N{DIVISION SLASH}")
+        draft.extras["other_keys"] = tuple(forms)
     elif values or (others and re.search(r"[/\d]", "".join(forms))):
-        draft.answer, draft.hints["other_keys"] = first, tuple(others)
+        draft.answer, draft.extras["other_keys"] = first, tuple(others)
     else:
         draft.answer = "/".join(forms) or NO_KEY
-    if draft.solution or draft.hints or cell is not written:
+    if draft.solution or draft.extras or cell is not written:
         draft.as_released = tidy(written) if isinstance(written, str) else "/".join(forms)
 
 
@@ -142,24 +112,25 @@ def _is_value(key: str) -> bool:
     return looks_like_maths(key) or bool(re.match(r"[\d ]+/\d", key))
 
 
-def _kind(draft: Draft, given: Kind | None) -> Kind:
-    row, kind = draft.row, given
-    if "kind" in row.values and (stated := re.sub(r"[-_]", " ", folded(row.text("kind")))):
-        if stated not in KINDS:
-            raise row.problem(
-                f'kind "{brief(stated)}" is not choice, phrase or math. Correct it, or rename the '
-                "column if it is a grouping."
-            )
-        kind = KINDS[stated] or given
+def stated_kind(row: Row, spec: BenchmarkSpec) -> Kind | None:
+    stated = re.sub(r"[-_]", " ", folded(row.text("kind"))) if "kind" in row.values else ""
+    if stated and stated not in KINDS:
+        raise row.problem(
+            f'kind "{brief(stated)}" is not choice, phrase or math. Correct it, or rename the '
+            "column if it is a grouping."
+        )
+    return KINDS.get(stated) or spec.kind
+
+
+def _kind(draft: Draft, stated: Kind | None) -> Kind:
     if draft.options:
-        return "math" if kind == "math" else "choice"
-    if kind == "choice":
-        raise row.problem("a choice item needs options: a list in `options`, or columns A, B, ...")
-    if kind:
-        draft.kind_is_stated = True
-        return kind
-    is_maths = all(map(looks_like_maths, [draft.answer, *draft.hints.get("other_keys", ())]))
-    return "math" if is_maths or key_cells.BOX.search(draft.solution) else "phrase"
+        return "math" if stated == "math" else "choice"
+    if stated == "choice":
+        raise draft.row.problem(
+            "a choice item needs options: a list in `options`, or columns A, B, ..."
+        )
+    is_maths = all(map(looks_like_maths, [draft.answer, *draft.extras.get("other_keys", ())]))
+    return stated or ("math" if is_maths or key_cells.BOX.search(draft.solution) else "phrase")
 
 
 def _add_hints(drafts: list[Draft], spec: BenchmarkSpec) -> None:
@@ -170,13 +141,9 @@ def _add_hints(drafts: list[Draft], spec: BenchmarkSpec) -> None:
     if numbers > len(phrases) - len(values) and not spec.kind:
         for draft in values:
             if not draft.row.text("kind"):
-                draft.answer, draft.hints["quantity"] = re.sub("[()]", "", draft.answer), True
+                draft.answer, draft.extras["quantity"] = re.sub("[()]", "", draft.answer), True
     for draft in phrases:
         if draft.solution and looks_like_maths(draft.answer):
-            draft.hints["quantity"] = True
+            draft.extras["quantity"] = True
         elif letters := key_cells.several_labels(draft.answer, draft.row.exact("question")):
             draft.answer = letters
-    if any("+" in draft.answer for draft in drafts if draft.options):
-        for draft in drafts:
-            if draft.options:
-                draft.hints["several"] = True

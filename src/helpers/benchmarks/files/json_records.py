@@ -57,11 +57,8 @@ def parse(text: str, name: str, line: int | None = None) -> Any:
 
 
 def document(path: Path, encoding: str) -> Any:
-    if path.stat().st_size > limits.WHOLE_BYTES:
-        raise UserError(
-            f"{path.name}: a JSON document may have up to {limits.WHOLE_BYTES:,} bytes. "
-            "Save it as JSON Lines, one record a line."
-        )
+    remedy = "Save it as JSON Lines, one record a line."
+    limits.check(path.stat().st_size, limits.WHOLE_BYTES, "bytes in a document", path.name, remedy)
     text = path.read_text(encoding=encoding)
     if text.lstrip().startswith(("```", "//")):
         text = _ASIDE.sub(lambda aside: "\n" * aside[0].count("\n"), text)
@@ -70,10 +67,8 @@ def document(path: Path, encoding: str) -> Any:
 
 def json_records(path: Path, encoding: str, layout: Layout | None) -> tuple[Source, Records]:
     with path.open(encoding=encoding) as file:
-        if file.read(4096).lstrip().startswith("["):  # an array may be one very long line
-            opening = []
-        else:
-            opening = [line for _, line in islice(_filled_lines(path, encoding), 2)]
+        is_array = file.read(4096).lstrip().startswith("[")  # which may be one very long line
+    opening = [] if is_array else [line for _, line in islice(_filled_lines(path, encoding), 2)]
     if len(opening) == 2 and opening[0].lstrip()[:1] + opening[0].rstrip()[-1:] == "{}":
         lines = _filled_lines(path, encoding)
         return Source(f"{path.name} line", True), ((n, parse(s, path.name, n)) for n, s in lines)

@@ -10,6 +10,7 @@ NO_KEY = "(no key)"
 
 _FUNCTIONS = r"\b(?:sqrt|sin|cos|tan|log|ln|exp|pi)\b"
 _QUANTITY = r"[-−+$€£¥]?\d[\d.,/]* ?(?:%|°\w?|(?:[kcm]?[mgl]|s|h|min)(?:\^?[23²³]|/[sh])?|degrees)"
+_THOUSANDS = re.compile(r"\s*[-−+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?\s*")
 _CLOSING = re.compile(
     r"(?:####|\nA:|(?:\n|[.!] (?:So,? |Therefore, )?)(?:The )?(?:final )?answer(?: is:?|:))"
     r"[ \t]*(\S[^\n]{0,80}?)\.?\s*\Z",
@@ -68,12 +69,17 @@ def looks_like_maths(answer: str) -> bool:
     return not has_words and bool(re.search(rf"[\d=^+π√∞½¼¾]|{_FUNCTIONS}", answer))
 
 
+def amount(text: str) -> float | None:
+    """The number that a key or an option is. In 1,000 the comma separates thousands."""
+    return number(text.replace(",", "") if "," in text and _THOUSANDS.fullmatch(text) else text)
+
+
 def one_value(forms: list[str]) -> bool:
     """Whether these are one number, written and rounded in several ways."""
     values = []
     for form in forms:
         above, _, below = form.partition("/")
-        if (value := number(above)) is None or not (divisor := number(below or "1")):
+        if (value := amount(above)) is None or not (divisor := amount(below or "1")):
             return False
         values.append(value / divisor)
     return max(values) - min(values) <= 0.02 * abs(values[0]) and (
@@ -87,18 +93,17 @@ def gives_key(cell: Any, item: Item) -> bool:
     if item.options:
         for letter in re.split("[/+]", item.answer):
             at = LETTERS.index(letter)
-            keys |= {
-                letter,
-                item.options[at],
-                f"{letter}. {item.options[at]}",
-                f"{at}",
-                f"{at + 1}",
-            }
+            text = item.options[at]
+            keys |= {letter, text, f"{letter}. {text}", str(at), str(at + 1)}
         keys |= {item.answer.replace("+", joint) for joint in ("", ",", ", ")}
     texts = [str(form) for form in listed_forms(cell) or [cell]]
     return not {*map(_bare, keys)}.isdisjoint(_bare(final_answer(t) or t) for t in texts)
 
 
+def by_value(text: str) -> object:
+    """What 1, 1.0 and 1,0 have in common."""
+    return text if (value := amount(text)) is None else value
+
+
 def _bare(text: str) -> object:
-    text = folded(text).strip("()[]'\"")
-    return text if (value := number(text)) is None else value
+    return by_value(folded(text).strip("()[]'\""))

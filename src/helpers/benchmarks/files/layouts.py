@@ -13,6 +13,9 @@ _ID = (
 EXTRA_TEXTS: tuple[str, ...] = ("original_question",)
 EXTRA_MEDIA: dict[str, MediaKind] = {"clean_image": "image", "human_audio": "audio"}
 
+# The columns of fields whose own names are groupings in users' files.
+ITEM_FIELDS = {"prompt_task": "task", "item_cluster": "cluster"}
+
 # What the first release did not know, and so left out of its prompts.
 NEWER_HEADINGS = {
     "question": "question_stem hypothesis conclusion inputs ctx goal sentence sentence2",
@@ -46,8 +49,7 @@ ITEMS = Layout(
         "human_n": "n_humans human_count n_people",
         "reasoning": "| explanation rationale solution 解析",
         # What `write_items` adds.
-        **dict.fromkeys(["prompt_task", "numbered", "groups", "extras", "media_keys"], ""),
-        "item_cluster": "",
+        **dict.fromkeys([*ITEM_FIELDS, "numbered", "groups", "extras", "media_keys"], ""),
         "metadata": "| meta",
         **dict.fromkeys([*EXTRA_TEXTS, *EXTRA_MEDIA], ""),
     },
@@ -66,7 +68,6 @@ VERDICT_NAMES = _words(
     "accuracy score grade judgment judgement"
 )
 KEY_NAMES = _words("gold gold_answer ground_truth correct_answer answer_key expected_answer target")
-EITHER_SIDE = ("output", "answer", "final_answer", "text", "content")  # or the key, or the question
 
 RESPONSES = Layout(
     "responses",

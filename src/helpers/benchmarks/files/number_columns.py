@@ -1,10 +1,10 @@
 """Numbers whose meaning only the rest of their column can tell."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
+from functools import cache
 
-from helpers.benchmarks.files.rows import Row, brief, number
+from helpers.benchmarks.files.rows import BLANKS, Row, brief, number
 
 # Neither can be read as thousands: "2,5", "0,125" and "1.234,5"; "2.5" and "0.125".
 DECIMAL_COMMA = re.compile(r"[-−]?(\d+,(\d\d?|\d{4,})|0,\d+|\d{1,3}([.\s]\d{3})+,\d+) ?%?")
@@ -47,31 +47,27 @@ def with_decimal_points(rows: Sequence[Row], answers: Sequence[str]) -> list[str
 
 def read_shares(rows: Sequence[Row], column: str) -> list[float | None]:
     """Fractions, from cells typed as 63, 0.63 or "63%"."""
-    if not any(column in row.values for row in rows):
-        return [None] * len(rows)
-    texts = [
-        "" if row.is_blank(column) else unicodedata.normalize("NFKC", row.text(column))
-        for row in rows
-    ]
-    bare = [value for text in texts if (value := number(text)) is not None]
+    texts = [row.text(column) if column in row.values else "" for row in rows]
+    places = dict(zip(texts[::-1], rows[::-1], strict=True))  # where each text first stands
+    bare = [value for text in places if (value := number(text)) is not None]
     percents, fractions = any(v > 1 for v in bare), any(0 < v < 1 for v in bare)
-    shares: list[float | None] = []
-    for row, text in zip(rows, texts, strict=True):
-        value = number(text.removesuffix("%"))
-        if not text:
-            shares.append(None)
-        elif value is None or not 0 <= value <= 100:
-            raise row.problem(
+
+    @cache
+    def share(text: str) -> float | None:
+        if text.casefold() in BLANKS:
+            return None
+        value = number(digits := text.removesuffix("%").removesuffix("％"))
+        if value is None or not 0 <= value <= 100:
+            raise places[text].problem(
                 f'{column} "{brief(text)}" is not a share. Write it as 63%, 63 or 0.63, '
                 "or leave it empty."
             )
-        elif text.endswith("%") or value > 1 or (value == 1 and percents and not fractions):
-            shares.append(round(value / 100, 12))
-        elif value == 1 and percents:
-            raise row.problem(
+        if digits == text and value == 1 and percents and fractions:
+            raise places[text].problem(
                 f"{column} 1 could be 1% or 100%, as the column has both kinds of number. "
                 'Write it with "%".'
             )
-        else:
-            shares.append(value)
-    return shares
+        is_percent = digits != text or value > 1 or (value == 1 and percents)
+        return round(value / 100, 12) if is_percent else value
+
+    return list(map(share, texts))

@@ -3,11 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from itertools import islice
+from dataclasses import dataclass
+from itertools import chain, takewhile
 from typing import Any
 
-from helpers.benchmarks.files.key_cells import final_answer, listed_forms
-from helpers.benchmarks.files.rows import Row, brief, folded, number, tidy
+from helpers.benchmarks.files.key_cells import amount, by_value, final_answer, listed_forms
+from helpers.benchmarks.files.remarks import setting
+from helpers.benchmarks.files.rows import Row, brief, folded, tidy
 from helpers.records import LETTERS
 
 _COLUMN = re.compile(
@@ -18,6 +20,15 @@ _OPENINGS = [re.compile(rf"\A{_LABEL.format(letter)}(?=\S)") for letter in LETTE
 _LETTER = re.compile(r"(?:option |choice |选项)?[(\[]?([a-z])[)\]]?[.。]?", re.IGNORECASE)
 
 
+# How a key may name an option: what a message calls that way, and the setting that chooses it.
+_WAYS: dict[str | int, tuple[str, str]] = {
+    "letters": ("its letter", "keys"),
+    "texts": ("its text", "keys"),
+    0: ("counting from 0", "index_base"),
+    1: ("counting from 1", "index_base"),
+}
+
+
 class Letters(str):
     """A key that is known to name options by their letters, whatever their texts are."""
 
@@ -26,18 +37,13 @@ def option_columns(names: Sequence[str]) -> list[str]:
     """Those named A, B, ... or option_1, option_2, ..., in order."""
     marks = {m[1] or m[2]: name for name in names if (m := _COLUMN.fullmatch(name))}
     for order in ("abcdefghijklmnopqrstuvwxyz", *(map(str, range(at, 99)) for at in (0, 1))):
-        run = []
-        for mark in order:
-            if mark not in marks:
-                break
-            run.append(marks[mark])
-        if len(run) > 1:
-            return run
+        if len(run := list(takewhile(marks.__contains__, order))) > 1:
+            return [marks[mark] for mark in run]
     return []
 
 
 def read_options(row: Row, columns: Sequence[str]) -> tuple[str, ...]:
-    listed = _listed(row) or [row.values.get(column) for column in columns]
+    listed = ("options" in row.values and _listed(row)) or map(row.values.get, columns)
     texts = [row.as_text(value, "options") for value in listed]
     texts = texts if row.source.typed else list(map(tidy, texts))
     while texts and not texts[-1].strip():
@@ -71,23 +77,22 @@ def _listed(row: Row) -> list[Any]:
     if isinstance(value, list | tuple):
         value = value[0] if len(value) == 1 and isinstance(value[0], list) else value
         return [v.get("text", v) if isinstance(v, dict) else v for v in value]
-    return [] if row.is_blank("options") else list(_parted(row.text("options")))
+    return [] if row.is_blank("options") else _parted(row.text("options"))
 
 
 def _parted(text: str) -> list[str]:
     """Options in one cell: after their letters, or separated by line breaks, bars or semicolons."""
-    parts, rest = [], None
     separator = next((mark for mark in ("\n", " | ", "|", ";", "；") if mark in text), "")
     letters = LETTERS.lower() if not separator and re.match(_LABEL.format("a"), text) else LETTERS
-    if opening := re.match(_LABEL.format(letters[0]), text):
-        rest = text[opening.end() :]
-        for letter in letters[1:]:
-            if not (label := re.search(r"[\s|;,；]" + _LABEL.format(letter), rest)):
-                break
-            parts.append(rest[: label.start()].rstrip(" \t\n|;,；"))
-            rest = rest[label.end() :]
-    if parts and rest is not None:
-        return [*parts, rest]
+    opening = re.match(_LABEL.format(letters[0]), text)
+    parts = [text[opening.end() :]] if opening else [""]
+    for letter in letters[1:]:
+        before, *after = re.split(r"[\s|;,；]" + _LABEL.format(letter), parts[-1], maxsplit=1)
+        if not after:
+            break
+        parts[-1:] = [before.rstrip(" \t\n|;,；"), *after]
+    if len(parts) > 1:
+        return parts
     return [part for part in text.split(separator or "\n") if part.strip() or separator != "\n"]
 
 
@@ -96,13 +101,12 @@ def key_parts(row: Row, options: tuple[str, ...]) -> list[str]:
     cell = row.values.get("answer")
     if isinstance(cell, Letters):
         return [cell]
-    if not isinstance(cell, list | dict):
-        text = tidy(row.as_text(cell, "answer"))
-        if not text:
+    if not isinstance(cell, (list, dict)):
+        if not (text := tidy(row.as_text(cell, "answer"))):
             raise row.problem("the answer is empty. Fill it in, or remove the row.")
-        if text in (labels := _own_labels(row)[: len(options)]):
+        if "options" in row.values and text in (labels := _own_labels(row)[: len(options)]):
             return [Letters(LETTERS[labels.index(text)])]
-        if _by_letter(text, options) or _by_text(text, options) or _index(text) is not None:
+        if _by_letter(text, options) or _by_text(text, options) or _is_whole(text):
             return [text]
         if re.fullmatch("A?B?C?D?E?F?G?H?I?J?", text):
             return list(text)
@@ -126,104 +130,90 @@ def _own_labels(row: Row) -> list[str]:
     return list(map(str, value.get("label") or numbers))
 
 
+@dataclass(slots=True)
+class _Key:
+    """A key as it is written, or one part of it, and its letters once they are known."""
+
+    row: Row
+    text: str
+    options: tuple[str, ...]
+    letters: str = ""
+
+    def read(self, way: str | int) -> str:
+        if isinstance(self.text, Letters):
+            return str(self.text) if way == "letters" else ""
+        if isinstance(way, str):
+            return (_by_letter if way == "letters" else _by_text)(self.text, self.options)
+        position = int(amount(self.text) or 0) - way
+        return LETTERS[position] if 0 <= position < len(self.options) else ""
+
+    def could_be_text(self) -> bool:
+        """As the letter "C" could among the options C, Java and Go."""
+        is_option = self.text.casefold() in map(str.casefold, map(str.strip, self.options))
+        return is_option and (texts := self.read("texts")) != "" and self.letters not in texts
+
+    def settle(self, ways: Sequence[str | int]) -> None:
+        """Take the one reading that these ways give."""
+        readings = {self.read(way): way for way in ways}
+        if "" in readings:
+            raise self.row.problem(
+                f'answer "{brief(self.text)}" is not one of the {len(self.options)} options '
+                f"(A-{LETTERS[len(self.options) - 1]})"
+                + f", counting from {ways[0]}" * isinstance(ways[0], int)
+                + ". Write its letter, or its text."
+            )
+        if len(readings) > 1:
+            found = " or ".join(f"{key} ({_WAYS[way][0]})" for key, way in readings.items())
+            remedies = " or ".join(setting(_WAYS[way][1], way) for way in ways)
+            raise self.row.problem(
+                f'answer "{self.text}" could be option {found}. Say which with {remedies}.'
+            )
+        (self.letters,) = readings
+
+
 def read_keys(
     items: Sequence[tuple[Row, str | list[str], tuple[str, ...]]],
     index_base: int | None,
     meaning: str | None = None,
 ) -> tuple[list[str], int | None]:
-    """Each key as letters, and the number from which the file counts its options, if it does."""
-    listed = [(row, [key] if isinstance(key, str) else key, shown) for row, key, shown in items]
-    parts = [(row, part, options) for row, key, options in listed for part in key]
-    letters, base = _read_parts(parts, index_base, meaning)
-    found = iter(letters)
-    return ["+".join(sorted({*islice(found, len(key))})) for _, key, _ in listed], base
+    """Each key as letters, and the number from which the file counts its options, if it does.
 
-
-def _letters_or_texts(
-    items: Sequence[tuple[Row, str, tuple[str, ...]]], meaning: str | None
-) -> list[str]:
-    """The keys that are letters. "C" may also be an option's text: the whole file decides."""
-    letters = [
-        str(a) if isinstance(a, Letters) else _by_letter(a, options) for _, a, options in items
+    A key that can be read in several ways is read in the way that fits the whole file.
+    """
+    keys = [
+        [_Key(row, part, options) for part in ([key] if isinstance(key, str) else key)]
+        for row, key, options in items
     ]
-    if meaning == "letters" or not any(
-        key and answer.casefold() in [option.strip().casefold() for option in options]
-        for key, (_, answer, options) in zip(letters, items, strict=True)
-    ):
-        return letters
-    texts = ["" if isinstance(a, Letters) else _by_text(a, options) for _, a, options in items]
-    sure = {
-        "letters" if a else "texts"
-        for a, b in zip(letters, texts, strict=True)
-        if bool(a) != bool(b)
-    }
-    for at, (row, answer, _) in enumerate(items):
-        if letters[at] and texts[at] and letters[at] not in texts[at]:
-            if not meaning and len(sure) != 1:
-                raise row.problem(
-                    f'answer "{answer}" could be the letter of option {letters[at]} or the text of '
-                    f"option {texts[at]}. Say which with `keys: letters` or `keys: texts`."
-                )
-            if meaning or sure == {"texts"}:
-                letters[at] = ""
-    return letters
+    parts = list(chain.from_iterable(keys))
+    for key in parts:
+        key.letters = key.read("letters")
+    in_words = meaning == "texts"
+    if unclear := [key for key in parts if key.letters and key.could_be_text()]:
+        readable = [key for key in parts if key.letters or key.read("texts")]
+        ways = [meaning] if meaning else _fitting(readable, "letters", "texts")
+        in_words = ways == ["texts"]
+        for key in unclear:
+            key.settle(ways or ["letters", "texts"])
+    numbers = [key for key in parts if not key.letters and _is_whole(key.text)]
+    for key in [key for key in parts if not (key.letters or _is_whole(key.text))]:
+        key.settle(["texts"])
+        in_words = True
+    ways = [index_base] if index_base is not None else _fitting(numbers, 0, 1, "texts")
+    ways = ["texts"] if in_words and "texts" in ways else ways
+    # With no way that fits every row, the fault is shown under the one that fits most.
+    ways = ways or [max((0, 1, "texts"), key=lambda way: sum(bool(k.read(way)) for k in numbers))]
+    for key in numbers:
+        key.settle(ways)
+    base = ways[-1] if numbers and isinstance(ways[-1], int) else None
+    return ["+".join(sorted({part.letters for part in key})) for key in keys], base
 
 
-def _read_parts(
-    items: Sequence[tuple[Row, str, tuple[str, ...]]], index_base: int | None, meaning: str | None
-) -> tuple[list[str], int | None]:
-    """A number may count from 0, count from 1, or be an option's text. The whole file decides."""
-    keys = _letters_or_texts(items, meaning)
-    in_words, numeric = meaning == "texts", []
-    for at, (row, answer, options) in enumerate(items):
-        if keys[at]:
-            continue
-        if _index(answer) is not None:
-            numeric.append(at)
-        elif by_text := _by_text(answer, options):
-            keys[at], in_words = by_text, True
-        else:
-            raise row.problem(_not_an_option(answer, options))
-    if not numeric:
-        return keys, None
-    readings = {base: [_read(*items[at][1:], base) for at in numeric] for base in (0, 1, None)}
-    fitting = [base for base, letters in readings.items() if all(letters)]
-    if index_base is not None:
-        fitting = [index_base]
-    elif in_words and None in fitting:
-        fitting = [None]
-    # With no reading that fits every row, the fault is shown under the one that fits most.
-    base = fitting[-1] if fitting else max(readings, key=lambda b: sum(map(bool, readings[b])))
-    for position, at in enumerate(numeric):
-        row, answer, options = items[at]
-        if not (letter := readings[base][position]):
-            counted = "" if base is None else f", counting from {base}"
-            raise row.problem(_not_an_option(answer, options, counted))
-        if len(meanings := {readings[other][position]: other for other in fitting}) > 1:
-            ways = [
-                f"{key} ({'its text' if other is None else f'counting from {other}'})"
-                for key, other in meanings.items()
-            ]
-            raise row.problem(
-                f'answer "{answer}" could be option {" or ".join(ways)}. Write letters, or say '
-                "where the count starts with `index_base: 0` or `index_base: 1`"
-                + ", or give `keys: texts`" * (None in fitting)
-                + "."
-            )
-        keys[at] = letter
-    return keys, base
+def _fitting(keys: list[_Key], *ways: str | int) -> list[str | int]:
+    return [way for way in ways if all(key.read(way) for key in keys)]
 
 
-def _index(answer: str) -> int | None:
-    value = number(answer)
-    return int(value) if value is not None and value % 1 == 0 else None
-
-
-def _read(answer: str, options: tuple[str, ...], base: int | None) -> str:
-    if base is None:
-        return _by_text(answer, options)
-    position = (_index(answer) or 0) - base
-    return LETTERS[position] if 0 <= position < len(options) else ""
+def _is_whole(text: str) -> bool:
+    return (value := amount(text)) is not None and value % 1 == 0
 
 
 def _by_letter(answer: str, options: tuple[str, ...]) -> str:
@@ -242,20 +232,8 @@ def _by_letter(answer: str, options: tuple[str, ...]) -> str:
 
 
 def _by_text(answer: str, options: tuple[str, ...]) -> str:
-    def value(text: str) -> object:
-        return text if (amount := number(text)) is None else amount
-
-    for form in (tidy, folded, value):
-        alike = [
-            at for at, text in zip(LETTERS, options, strict=False) if form(text) == form(answer)
-        ]
-        if alike:
+    for form in (tidy, folded, by_value):
+        pairs = zip(LETTERS, options, strict=False)
+        if alike := [letter for letter, text in pairs if form(text) == form(answer)]:
             return "/".join(alike)
     return ""
-
-
-def _not_an_option(answer: str, options: tuple[str, ...], counted: str = "") -> str:
-    return (
-        f'answer "{brief(answer)}" is not one of the {len(options)} options '
-        f"(A-{LETTERS[len(options) - 1]}){counted}. Write its letter, or its text."
-    )

@@ -2,22 +2,28 @@
 
 import json
 import re
-from array import array
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from helpers.benchmarks.files.answer_columns import answer_rows
 from helpers.benchmarks.files.answering import ItemFinder, index_as_letter
-from helpers.benchmarks.files.entry_tables import Table, Tabular, files_of, tables
+from helpers.benchmarks.files.entry_tables import Tabular, files_of, tables
 from helpers.benchmarks.files.key_cells import NO_KEY
 from helpers.benchmarks.files.layouts import RESPONSES
 from helpers.benchmarks.files.logs import log_responses
 from helpers.benchmarks.files.number_columns import DECIMAL_COMMA, EITHER, with_point
-from helpers.benchmarks.files.remarks import counted, file_names, listing, note, remarks_on, warn
+from helpers.benchmarks.files.remarks import (
+    counted,
+    file_names,
+    listing,
+    note,
+    remarks_on,
+    setting,
+    warn,
+)
 from helpers.benchmarks.files.rows import SHEET_ERRORS, Row, brief, folded, number
+from helpers.benchmarks.files.sheet import Sheet
 from helpers.records import LETTERS, Benchmark, Item, Reply
 from helpers.study import ResponsesSpec
 from helpers.study.garbage import collector_paused
@@ -48,13 +54,23 @@ def read_responses(
     files = files_of(given) if isinstance(given, Path) else given
     finder = ItemFinder(benchmark)
     readings: dict[str, list[str]] = {}  # how files were read, with their names
-    with remarks_on(benchmark), collector_paused():
+
+    def rows() -> Iterator[Row]:
         if isinstance(files, dict) and (logged := log_responses(files)):
-            rows: Iterable[Row] = logged
-        else:
-            rows = chain.from_iterable(
-                _rows(tables(files, RESPONSES, spec), spec, finder, readings)
-            )
+            yield from logged
+            return
+        for table in (found := tables(files, RESPONSES, spec)):
+            fields = {_FIELDS.get(name, name): value for name, value in table.fields.items()}
+            # One of many files with no model in it, or in its path, is named after its model.
+            stem = {"model": table.name.rpartition(".")[0]} if len(found) > 1 else {}
+            named = bool(spec.model or "model" in fields)
+            own, reading = answer_rows(Sheet(table.rows, spec, finder), RESPONSES, named)
+            readings.setdefault(reading, []).append(table.name)
+            if fields or stem:
+                own = (Row(row.source, row.number, stem | row.values | fields) for row in own)
+            yield from own
+
+    with remarks_on(benchmark), collector_paused():
         replies = _replies(rows, spec, benchmark, finder)
         _describe(replies, readings, benchmark)
     # Our first turn is 0.
@@ -64,29 +80,13 @@ def read_responses(
     return replies
 
 
-def _rows(
-    found: list[Table], spec: ResponsesSpec, finder: ItemFinder, readings: dict[str, list[str]]
-) -> Iterator[Iterable[Row]]:
-    for table in found:
-        fields = {_FIELDS.get(name, name): value for name, value in table.fields.items()}
-        # One of many files with no model in it, or in its path, is named after its model.
-        stem = {"model": table.name.rpartition(".")[0]} if len(found) > 1 else {}
-        named = bool(spec.model or "model" in fields)
-        rows, reading = answer_rows(table.rows, RESPONSES, spec, finder, named)
-        readings.setdefault(reading, []).append(table.name)
-        if fields or stem:
-            rows = (Row(r.source, r.number, stem | r.values | fields) for r in rows)
-        yield rows
-
-
 def _describe(replies: list[Reply], readings: dict[str, list[str]], benchmark: Benchmark) -> None:
-    runs = Counter((reply.model, reply.condition) for reply in replies)
     for reading, names in readings.items():
         note(f"{file_names(names)}: {reading}")
-    conditions = listing(condition for _, condition in runs)
+    conditions = listing(reply.condition for reply in replies)
     note(
         f"That makes {counted(len(replies), 'reply', 'replies')} from "
-        f"{listing((model for model, _ in runs), 20)}"
+        f"{listing((reply.model for reply in replies), 20)}"
         + f", under {conditions}" * (conditions != "base")
         + "."
     )
@@ -97,30 +97,30 @@ def _describe(replies: list[Reply], readings: dict[str, list[str]], benchmark: B
         warn(
             f'{title}: an error such as "{brief(both[0])}" stands beside '
             f"{counted(len(both), 'reply', 'replies')}, left out of n as failed calls. If the "
-            "column means something else, give `ignore: [error]`."
+            f"column means something else, give {setting('ignore', 'error')}."
         )
     if benchmark.extras.get("shuffled") and not any(r.options or r.verdict_only for r in replies):
         warn(
             f"{benchmark.name}: the order of the options is our own, so a letter in a reply from "
             "elsewhere may mean another option. Save the `options` as they were shown beside each "
-            "reply, or use `scorer: published`."
+            f"reply, or use {setting('scorer', 'published')}."
         )
 
 
 def _replies(
-    rows: Iterable[Row], spec: ResponsesSpec, benchmark: Benchmark, finder: ItemFinder
+    rows: Callable[[], Iterator[Row]], spec: ResponsesSpec, benchmark: Benchmark, finder: ItemFinder
 ) -> list[Reply]:
     find, name, base = finder.find, benchmark.name, benchmark.extras.get("index_base")
     answered: dict[Run, set[str]] = {}
     for known in benchmark.published:
-        answered.setdefault(_run_of(known), set()).add(known.id)
+        answered.setdefault((known.model, known.condition, known.repeat, known.turn), set()).add(
+            known.id
+        )
     spellings = {folded(model): model for model, *_ in answered}
     runs: dict[tuple[Any, ...], tuple[Run, set[str]]] = {}  # by the cells, which repeat a lot
     texts: dict[str, str] = {}  # one copy of each short response
-    replies: list[Reply] = []
-    numbers, with_commas = array("L"), []
-    source, start = None, 0
-    for row in rows:
+    replies, with_commas = [], []
+    for row in rows():
         item, cell = find(row), row.values.get
         cells = (cell("model"), cell("condition"), cell("repeat"), cell("turn"))
         try:
@@ -129,15 +129,9 @@ def _replies(
             run = _run(row, spec, spellings)
             ids = answered.setdefault(run, set())
             runs[cells] = run, ids
-        if row.source is not source:
-            source, start = row.source, len(replies)
-        if item.id in ids:
-            earlier = (
-                n
-                for r, n in zip(replies[start:], numbers[start:], strict=True)
-                if r.id == item.id and _run_of(r) == run
-            )
-            raise _repeated(row, item, run, next(earlier, 0))
+        if item.id in ids:  # the rows are read again, so that none need be kept for this message
+            same = (r for r in rows() if find(r) is item and _run(r, spec, spellings) == run)
+            raise _repeated(row, item, run, next(same))
         ids.add(item.id)
         if type(text := cell("response")) is not str or (text[:1] == "#" and text in SHEET_ERRORS):
             text = _response(row)
@@ -153,25 +147,19 @@ def _replies(
         if row.source.semicolons and "," in text[:_SHORT] and "," not in item.answer:
             with_commas.append(reply)
         replies.append(reply)
-        numbers.append(row.number if isinstance(row.number, int) else 0)
     if any(DECIMAL_COMMA.fullmatch(reply.response) for reply in with_commas):
         for reply in with_commas:
             if DECIMAL_COMMA.fullmatch(reply.response) or EITHER.fullmatch(reply.response):
-                reply.response, reply.notes = (
-                    with_point(reply.response),
-                    "decimal comma made a point",
-                )
+                reply.response = with_point(reply.response)
+                reply.notes = "decimal comma made a point"
     return replies
-
-
-def _run_of(reply: Reply) -> Run:
-    return reply.model, reply.condition, reply.repeat, reply.turn
 
 
 def _run(row: Row, spec: ResponsesSpec, spellings: dict[str, str]) -> Run:
     if not (model := spec.model or row.text("model")):
         raise row.problem(
-            'no model is named. Fill in a column "model", or name it for all rows with `model:`.'
+            'no model is named. Fill in a column "model", or name it for all rows with '
+            f"{setting('model')}."
         )
     condition = spec.condition or row.text("condition")
     condition = "base" if folded(condition) in ("", "base") else condition
@@ -184,8 +172,8 @@ def _run(row: Row, spec: ResponsesSpec, spellings: dict[str, str]) -> Run:
     return model, condition, row.whole("repeat") or 0, row.whole("turn") or 0
 
 
-def _repeated(row: Row, item: Item, run: Run, earlier: int) -> Exception:
-    where = f"{row.source.name} {earlier}" if earlier else "an earlier file"
+def _repeated(row: Row, item: Item, run: Run, first: Row) -> Exception:
+    where = "an earlier file" if first.place == row.place else first.place
     return row.problem(
         f'duplicate response of "{run[0]}" to the id "{brief(item.id)}" under {run[1]}: {where} '
         'has one too. Remove one, or tell them apart by "repeat", "condition" or "model", '

@@ -5,7 +5,10 @@ import datetime
 import json
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +24,7 @@ TRUTHS = {
 }
 SHEET_ERRORS = frozenset({"#DIV/0!", "#N/A", "#NAME?", "#REF!", "#VALUE!", "#NUM!", "#ERROR!"})
 _WORDED = ("question", "answer", "options", "response")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,. ']\d{3})+")  # in thousands
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 
 
@@ -39,6 +43,12 @@ class Source:
     @property
     def title(self) -> str:
         return self.name.rpartition(" ")[0]
+
+    def heading(self, name: str) -> str:
+        return self.headings.get(name, name)
+
+    def problem(self, message: str) -> UserError:
+        return UserError(f"{self.title}: {message}")
 
 
 @dataclass(slots=True)
@@ -111,12 +121,12 @@ class Row:
         return self.text(column).casefold() in BLANKS
 
     def whole(self, column: str) -> int | None:
-        if self.is_blank(column):
+        if (text := self.text(column)).casefold() in BLANKS:
             return None
-        text = unicodedata.normalize("NFKC", self.text(column))
-        if re.fullmatch(r"[1-9]\d{0,2}([,. ']\d{3})+", text):
-            text = re.sub(r"\D", "", text)
-        value = number(text)
+        is_grouped = not text.isdecimal() and _GROUPED.fullmatch(
+            unicodedata.normalize("NFKC", text)
+        )
+        value = number(re.sub(r"\D", "", text) if is_grouped else text)
         if value is None or value % 1 or not 0 <= value < 2**31:
             raise self.problem(
                 f'{column} "{brief(text)}" is not a whole number. Write 0, 1, 2, ... or nothing.'
@@ -163,6 +173,7 @@ def folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
 
 
+@lru_cache(4096)
 def number(text: str) -> float | None:
     """A plain number, with a decimal point or comma."""
     text = unicodedata.normalize("NFKC", text).strip().replace("−", "-").replace(",", ".")
@@ -174,6 +185,14 @@ def as_word(cell: Any) -> str:
     """A cell as it is looked up among TRUTHS and BLANKS."""
     text = str(cell).strip().casefold()
     return text if text in TRUTHS or (value := number(text)) is None else f"{value:g}"
+
+
+def is_empty(cell: Any) -> bool:
+    return not cell.strip() if type(cell) is str else cell is None or cell != cell
+
+
+def names_in(rows: Iterable[Row]) -> list[str]:
+    return list(dict.fromkeys(chain.from_iterable(row.values for row in rows)))
 
 
 def brief(text: str) -> str:

@@ -13,7 +13,7 @@ from helpers.benchmarks.files.columns import Layout, find_header, plain_name
 from helpers.benchmarks.files.encoding import find_encoding
 from helpers.benchmarks.files.grids import Grid, delimited
 from helpers.benchmarks.files.json_records import Records, json_records
-from helpers.benchmarks.files.rows import Row, Source, brief
+from helpers.benchmarks.files.rows import Row, Source, brief, is_empty
 from helpers.benchmarks.files.workbooks import workbook
 from helpers.errors import UserError
 from helpers.records import LETTERS
@@ -23,9 +23,9 @@ from helpers.workspace import declare_input
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Row", "each_row", "read_rows"]
-
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_JSON = ("{", "```json", "[", "//", "```")  # the last three may open a heading too
+_NO_ROWS = "the file has no rows of data. Save or export it again."
 _PACKED = (b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"7z\xbc\xaf", b"BZh91AY")
 
 
@@ -43,7 +43,17 @@ def each_row(
     """
     entry = entry or FileEntry()
     layout = layout and layout.choosing(entry.columns, entry.ignore)
-    source, rows = _open(path, layout, entry)
+    head = _opening(path)
+    if head.startswith(b"PAR1"):
+        source = Source(f"{path.name} row", typed=True)
+        rows = _parquet(path, source.classes)
+    elif head.startswith(_WORKBOOKS):
+        source, rows = workbook(path, entry.sheet, layout)
+    else:
+        encoding = find_encoding(path, entry.encoding)
+        signs = _JSON[:2] if path.suffix.lower() in (".csv", ".tsv") else _JSON
+        is_json = head.decode(encoding, "ignore").lstrip().startswith(signs)
+        source, rows = (json_records if is_json else delimited)(path, encoding, layout)
     source = replace(source, name=folder + source.name, path=path)
     return (_from_records if source.typed else _from_grid)(source, rows, layout)
 
@@ -61,27 +71,10 @@ def frame_rows(frame: "pd.DataFrame", name: str, layout: Layout, entry: FileEntr
         frame = frame.reset_index()
     if len(twice := frame.columns[frame.columns.duplicated()]):
         raise UserError(f'{name}: two columns are named "{twice[0]}". Rename or remove one.')
-    headings = list(map(str, frame.columns))
-    rows = frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)
-    records = (dict(zip(headings, map(plain, row), strict=True)) for row in rows)
+    filled = frame.astype(object).where(frame.notna(), None).rename(columns=str)
+    records = map(plain, filled.to_dict("records"))
     layout = layout.choosing(entry.columns, entry.ignore)
     return _from_records(Source(f"{name} row", typed=True), enumerate(records, 1), layout)
-
-
-def _open(path: Path, layout: Layout | None, entry: FileEntry) -> tuple[Source, Records]:
-    head = _opening(path)
-    if head.startswith(b"PAR1"):
-        source = Source(f"{path.name} row", typed=True)
-        return source, _parquet(path, source.classes)
-    if head.startswith(_WORKBOOKS):
-        return workbook(path, entry.sheet, layout)
-    encoding = find_encoding(path, entry.encoding)
-    text = head.decode(encoding, "ignore").lstrip()
-    if text.startswith(("{", "```json")) or (
-        text.startswith(("[", "//", "```")) and path.suffix.lower() not in (".csv", ".tsv")
-    ):
-        return json_records(path, encoding, layout)
-    return delimited(path, encoding, layout)
 
 
 def _opening(path: Path) -> bytes:
@@ -91,8 +84,7 @@ def _opening(path: Path) -> bytes:
         raise UserError(
             f"{path}: {cause}. Name a CSV, TSV, JSON, JSON Lines, xlsx or Parquet file."
         )
-    if path.stat().st_size > limits.FILE_BYTES:
-        raise UserError(f"{path.name}: over the limit of {limits.FILE_BYTES:,} bytes. Split it.")
+    limits.check(path.stat().st_size, limits.FILE_BYTES, "bytes", path.name, "Split it.")
     with path.open("rb") as file:
         head = file.read(4096)
     if head.startswith(_PACKED):
@@ -124,30 +116,19 @@ def _parquet(path: Path, classes: dict[str, list[str]]) -> Records:
 
 
 def _check_extent(place: str, rows: int, columns: int) -> None:
-    if rows > limits.ROWS:
-        raise UserError(f"{place}: over the limit of {limits.ROWS:,} rows. Split the file.")
-    if columns > limits.COLUMNS:
-        raise UserError(f"{place}: over the limit of {limits.COLUMNS:,} columns. Remove some.")
-
-
-def _no_rows(source: Source) -> UserError:
-    return UserError(f"{source.title}: the file has no rows of data. Save or export it again.")
+    limits.check(rows, limits.ROWS, "rows", place, "Split the file.")
+    limits.check(columns, limits.COLUMNS, "columns", place, "Remove some.")
 
 
 def _from_grid(source: Source, grid: Grid, layout: Layout | None) -> Iterator[Row]:
-    filled = (
-        (number, cells)
-        for number, cells in grid
-        if (cells and str(cells[0]).strip()) or any(map(_is_filled, cells))
-    )
+    filled = ((number, cells) for number, cells in grid if not all(map(is_empty, cells)))
     opening = list(islice(filled, limits.ROWS_ABOVE_HEADER + 1))
     if not opening:
-        raise _no_rows(source)
+        raise source.problem(_NO_ROWS)
     if layout and (assumed := _assumed_header([cells for _, cells in opening], layout)):
         opening.insert(0, (0, assumed))
     at, _ = (0, 0) if opening[0][0] == 0 else find_header([cells for _, cells in opening], layout)
-    header = Row(source, opening[at][0], {})
-    titles = opening[at][1]
+    header, titles = Row(source, opening[at][0], {}), opening[at][1]
     headings = [header.as_text(cell, "").strip() for cell in titles]
     while not headings[-1]:
         headings.pop()
@@ -169,7 +150,7 @@ def _from_grid(source: Source, grid: Grid, layout: Layout | None) -> Iterator[Ro
         if gaps or len(cells) > width or number > limits.ROWS:
             _check_extent(row.place, number, 0)
             spare = [*(cells[at] for at in gaps if at < len(cells)), *cells[width:]]
-            if stray := [cell for cell in spare if _is_filled(cell)]:
+            if stray := [cell for cell in spare if not is_empty(cell)]:
                 raise row.problem(
                     f'"{brief(str(stray[0]))}" stands under no heading. Name its column, or put '
                     'the cell before it in "quotes" if that holds the separator.'
@@ -177,7 +158,7 @@ def _from_grid(source: Source, grid: Grid, layout: Layout | None) -> Iterator[Ro
         found = True
         yield row
     if not found:
-        raise _no_rows(source)
+        raise source.problem(_NO_ROWS)
 
 
 def _assumed_header(rows: list[list[Any]], layout: Layout) -> list[str]:
@@ -189,16 +170,12 @@ def _assumed_header(rows: list[list[Any]], layout: Layout) -> list[str]:
     return []
 
 
-def _is_filled(cell: Any) -> bool:
-    return cell != "" and not (type(cell) is str and cell.isspace())
-
-
 def _from_records(source: Source, records: Records, layout: Layout | None) -> Iterator[Row]:
     if layout and (inner := [name for name in layout.chosen.values() if "." in name]):
         records = ((number, _with_inner(record, inner)) for number, record in records)
     opening = list(islice(records, 1000))
     if not opening:
-        raise _no_rows(source)
+        raise source.problem(_NO_ROWS)
     keys = list(dict.fromkeys(k for _, r in opening if isinstance(r, dict) for k in map(str, r)))
     _check_extent(source.title, 0, len(keys))
     headings = keys

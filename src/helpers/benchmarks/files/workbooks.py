@@ -8,13 +8,15 @@ import zlib
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache, partial
+from io import BytesIO
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from helpers.benchmarks.files import limits
 from helpers.benchmarks.files.columns import Layout, find_header
-from helpers.benchmarks.files.remarks import warn
+from helpers.benchmarks.files.grids import Grid
+from helpers.benchmarks.files.remarks import setting, warn
 from helpers.benchmarks.files.rows import Source
 from helpers.errors import UserError, suggest
 
@@ -23,9 +25,7 @@ Sheets = dict[str, tuple[bool, Callable[[], Iterator[list[Any]]]]]  # whether it
 _DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, SyntaxError)
 
 
-def workbook(
-    path: Path, sheet: str | None, layout: Layout | None
-) -> tuple[Source, Iterator[tuple[int, list[Any]]]]:
+def workbook(path: Path, sheet: str | None, layout: Layout | None) -> tuple[Source, Grid]:
     """The sheet that is asked for, or else the only one that has the layout's columns."""
     from python_calamine import CalamineError
 
@@ -49,22 +49,16 @@ def _choose(path: Path, sheets: Sheets, sheet: str | None, layout: Layout | None
         if sheet not in sheets:
             raise UserError(f'{path.name}: there is no sheet "{sheet}". {suggest(sheet, sheets)}')
         return sheet
-    heads = {
-        name: [row for row in islice(rows(), 10 * limits.ROWS_ABOVE_HEADER) if any(row)]
-        for name, (visible, rows) in sheets.items()
-        if visible
-    }
-    fits = {
-        name: find_header(head[: limits.ROWS_ABOVE_HEADER + 1], layout)[1]
-        for name, head in heads.items()
-        if head
-    }
+    fits = {}
+    for name, (visible, rows) in sheets.items():
+        if visible and (head := list(filter(any, islice(rows(), 10 * limits.ROWS_ABOVE_HEADER)))):
+            fits[name] = find_header(head[: limits.ROWS_ABOVE_HEADER + 1], layout)[1]
     enough = limits.COLUMNS + 2 * len(layout.required) + 1 if layout else 2
     enough = min(enough, max([*fits.values(), 2]))
     if len(rivals := [name for name in fits if fits[name] >= enough]) > 1:
         raise UserError(
             f'{path.name}: the sheets "{rivals[0]}" and "{rivals[1]}" could both be meant. '
-            "Choose one with `sheet:`, or save it as a file of its own."
+            f"Choose one with {setting('sheet')}, or save it as a file of its own."
         )
     return max(fits, key=fits.__getitem__, default=None)
 
@@ -73,11 +67,10 @@ def _is_xlsx(path: Path) -> bool:
     if not zipfile.is_zipfile(path):
         return False
     with zipfile.ZipFile(path) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > limits.WHOLE_BYTES:
-            raise UserError(
-                f"{path.name}: the workbook unpacks to more than the limit of "
-                f"{limits.WHOLE_BYTES:,} bytes. Save the sheet as CSV."
-            )
+        size = sum(entry.file_size for entry in archive.infolist())
+        limits.check(
+            size, limits.WHOLE_BYTES, "unpacked bytes", path.name, "Save the sheet as CSV."
+        )
         return "xl/workbook.xml" in archive.namelist()
 
 
@@ -101,8 +94,6 @@ def _older(path: Path) -> Sheets:
 
 
 def _xlsx(path: Path) -> Sheets:
-    from io import BytesIO
-
     from openpyxl import load_workbook
 
     def cells(book: Any, name: str) -> Any:
@@ -121,13 +112,10 @@ def _xlsx(path: Path) -> Sheets:
         return _as_shown(cell.value, cell.number_format or "", path)
 
     def rows(name: str) -> Iterator[list[Any]]:
-        room = limits.SHEET_CELLS
+        count, remedy = 0, "Delete stray cells, or save it as CSV."
         for row in cells(book, name):
-            if (room := room - len(row)) < 0:
-                raise UserError(
-                    f"{path.name}: a sheet is over the limit of {limits.SHEET_CELLS:,} cells. "
-                    "Delete stray cells, or save it as CSV."
-                )
+            count += len(row)
+            limits.check(count, limits.SHEET_CELLS, "cells in a sheet", path.name, remedy)
             yield ["" if cell.value is None else shown(cell, name) for cell in row]
 
     book = load_workbook(BytesIO(content := path.read_bytes()), read_only=True)

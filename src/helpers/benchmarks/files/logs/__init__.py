@@ -5,7 +5,7 @@ from pathlib import Path
 
 from helpers.benchmarks.files.key_cells import NO_KEY
 from helpers.benchmarks.files.logs import inspect_ai, lm_eval
-from helpers.benchmarks.files.logs.sample import UNEXPECTED, Log, Sample, fault
+from helpers.benchmarks.files.logs.sample import UNEXPECTED, Log, Sample
 from helpers.benchmarks.files.option_columns import key_parts, read_keys, read_options
 from helpers.benchmarks.files.remarks import counted, listing, note, warn
 from helpers.benchmarks.files.rows import Row
@@ -18,41 +18,29 @@ Files = Mapping[Path, Mapping[str, str]]  # with the columns that each one's nam
 def log_items(files: Files | Path) -> list[Row] | None:
     """None if these are neither logs nor folders of logs."""
     rows: dict[str, Row] = {}
-    if (samples := _samples(files)) is None:
-        return None
-    for sample in samples:
+    for sample in _samples(files):
         if sample.id not in rows or rows[sample.id].values["answer"] == NO_KEY:
             rows[sample.id] = sample.item_row()
-    return list(rows.values())
+    return list(rows.values()) or None
 
 
 def log_responses(files: Files | Path) -> list[Row] | None:
-    if (samples := _samples(files)) is None:
-        return None
-    return [row for sample in samples for row in sample.response_rows()]
+    return [row for sample in _samples(files) for row in sample.response_rows()] or None
 
 
-def _samples(files: Files | Path) -> list[Sample] | None:
+def _samples(files: Files | Path) -> list[Sample]:
+    files = {files: {}} if isinstance(files, Path) else files
     found = [
         (path, harness, fields)
-        for given, fields in ({files: {}} if isinstance(files, Path) else files).items()
+        for given, fields in files.items()
         for path in (sorted(given.glob("**/*")) if given.is_dir() else [given])
         for harness in _HARNESSES
         if path.is_file() and harness.is_log(path)
     ]
-    logs: list[tuple[Log, Mapping[str, str]]] = []
-    refusals = []
+    logs, refusals = [], []
     for path, harness, fields in found:
         try:
-            log = harness.read(path)
-            log.samples = [sample for sample in log.samples if _is_sound(sample, log)]
-            if not log.samples and not log.faults:
-                raise UserError(
-                    f"{path.name}: the log holds no samples. Run again with samples logged."
-                )
-            if not log.samples:
-                raise ValueError(log.faults[0])
-            logs.append((log, fields))
+            logs.append((_sound(harness.read(path), path), fields))
         except UNEXPECTED as error:
             refusals.append(
                 f"{path.name}: not laid out as the logs of {harness.NAME} that we know "
@@ -62,29 +50,33 @@ def _samples(files: Files | Path) -> list[Sample] | None:
             refusals.append(str(error))
     if refusals and not logs:
         raise UserError(refusals[0])
-    named = [path for path in files if path.is_file()] if isinstance(files, Mapping) else []
+    named = [path for path in files if path.is_file()]
     tables = [p.name for p in named if p not in [f[0] for f in found] and p.suffix != ".json"]
     if logs and tables:
         warn(f"Only logs were read, not {listing(tables, 3)}. Give those an entry of their own.")
     for refusal in refusals:
         warn(f"Set aside, as 1 of {len(found)} logs: {refusal}")
-    return _joined(logs) if logs else None
+    return _joined(logs)
 
 
-def _is_sound(sample: Sample, log: Log) -> bool:
-    row = sample.item_row()
-    try:
-        if options := read_options(row, []):
-            read_keys([(row, key_parts(row, options), options)], None, "letters")
-        elif not any(map(str.strip, map(str, sample.item["answer"]))):
-            raise row.problem("it has no target.")
-        row.prose("context")
-        if not (row.text("question") or sample.item.get("image")):
-            sample.item["question"] = f"(sample {sample.id})"
-    except (UserError, *UNEXPECTED) as error:
-        log.faults.append(fault(row.place, error))
-        return False
-    return True
+def _sound(log: Log, path: Path) -> Log:
+    """With those of its samples that can be read as items."""
+    every, log.samples = log.samples, []
+    for sample in every:
+        with log.setting_aside((row := sample.item_row()).place):
+            if options := read_options(row, []):
+                read_keys([(row, key_parts(row, options), options)], None, "letters")
+            elif not any(map(str.strip, map(str, sample.item["answer"]))):
+                raise row.problem("it has no target.")
+            row.prose("context")
+            if not (row.text("question") or sample.item.get("image")):
+                sample.item["question"] = f"(sample {sample.id})"
+            log.samples.append(sample)
+    if not log.samples and log.faults:
+        raise ValueError(log.faults[0])
+    if not log.samples:
+        raise UserError(f"{path.name}: the log holds no samples. Run again with samples logged.")
+    return log
 
 
 def _joined(logs: list[tuple[Log, Mapping[str, str]]]) -> list[Sample]:
@@ -107,13 +99,10 @@ def _joined(logs: list[tuple[Log, Mapping[str, str]]]) -> list[Sample]:
             replaced += [f"{log.model} on {log.task}"] * (key in latest)
             if key not in latest or latest[key][0] <= log.date:
                 latest[key] = log.date, sample
-        left = any(sample.responses[0].get("verdict only") for sample in log.samples)
-        note(
-            f"{log.samples[0].log}: {log.model} on {log.task}. The log's own count is "
-            f"{log.own_count() or 'missing'}."
-            + " Our rules cannot grade this task, so the log's verdicts are used."
-            * left
-        )
+        said = f"{log.model} on {log.task}. The log's own count is {log.own_count() or 'missing'}."
+        if any(sample.responses[0].get("verdict only") for sample in log.samples):
+            said += " Our rules cannot grade this task, so the log's verdicts are used."
+        note(f"{log.samples[0].log}: {said}")
         if log.faults:
             warn(f"Set aside: {counted(len(log.faults), 'sample')} of {log.task}. {log.faults[0]}")
     if replaced:

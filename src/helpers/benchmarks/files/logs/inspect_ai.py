@@ -10,7 +10,7 @@ from typing import Any
 from helpers.benchmarks.files import limits
 from helpers.benchmarks.files.json_records import document, parse
 from helpers.benchmarks.files.key_cells import looks_like_maths
-from helpers.benchmarks.files.logs.sample import UNEXPECTED, Log, Sample, fault, groupings
+from helpers.benchmarks.files.logs.sample import Log, Sample, groupings
 from helpers.benchmarks.files.option_columns import Letters
 from helpers.benchmarks.files.rows import number
 from helpers.errors import UserError
@@ -31,20 +31,17 @@ def is_log(path: Path) -> bool:
 def read(path: Path) -> Log:
     if path.suffix.lower() == ".eval":
         entries = _archive(path)
-        header = next(entries)
+        header = parse(*next(entries))
     else:
         header = document(path, "utf-8")
         entries = iter(header.get("samples") or [])
     run = header["eval"]
     log = Log(run.get("task", ""), run.get("model", ""), run.get("created", ""))
     for entry in entries:
-        try:
-            if isinstance(entry, UserError):
-                raise entry
-            log.samples.append(_sample(path.name, log, entry))
-        except (UserError, *UNEXPECTED) as error:
-            id_ = entry.get("id") if isinstance(entry, dict) else ""
-            log.faults.append(fault(f"{path.name} sample {id_}", error))
+        with log.setting_aside(path.name):
+            entry = parse(*entry) if isinstance(entry, tuple) else entry
+            with log.setting_aside(f"{path.name} sample {entry.get('id')}"):
+                log.samples.append(_sample(path.name, log, entry))
     # An archive lists samples as they finished.
     order = {str(id_): at for at, id_ in enumerate(run["dataset"].get("sample_ids") or [])}
     log.samples.sort(key=lambda s: (order.get(s.id, 0), s.responses[0]["repeat"]))
@@ -84,7 +81,7 @@ def _scores(entry: dict[str, Any]) -> dict[str, float]:
 
 
 def _archive(path: Path) -> Iterator[Any]:
-    """The header, then each sample, or the error in its place."""
+    """The text and the place of the header, and then of each sample."""
     if sys.version_info >= (3, 14):
         import zipfile
 
@@ -97,17 +94,10 @@ def _archive(path: Path) -> Iterator[Any]:
             names = dict.fromkeys(archive.namelist())  # a sample that was retried is there twice
             header = "header.json" if "header.json" in names else "_journal/start.json"
             for name in [header, *(n for n in names if re.fullmatch(r"samples/.+\.json", n))]:
-                if archive.getinfo(name).file_size > limits.WHOLE_BYTES:
-                    raise UserError(
-                        f"{path.name}: {name} unpacks to more than the limit of "
-                        f"{limits.WHOLE_BYTES:,} bytes. Export the responses as a table."
-                    )
-                try:
-                    yield parse(archive.read(name).decode(), f"{path.name} {name}")
-                except UserError as error:
-                    if name == header:
-                        raise
-                    yield error
+                size, place = archive.getinfo(name).file_size, f"{path.name} {name}"
+                remedy = "Export the responses as a table."
+                limits.check(size, limits.WHOLE_BYTES, "unpacked bytes", place, remedy)
+                yield archive.read(name).decode(), place
     except (zipfile.BadZipFile, ZstdError, zlib.error, EOFError, RuntimeError) as error:
         raise UserError(
             f"{path.name}: not a readable Inspect log ({error}). Copy it again after the run."
@@ -151,11 +141,10 @@ def _sample(name: str, log: Log, entry: dict[str, Any]) -> Sample:
     read = [usage[n] for n in _INPUT_TOKENS if usage.get(n) is not None]
     # A limit that ended the sample before any reply is the model's failure, not the endpoint's.
     finish = choice.get("stop_reason") or ("length" if entry.get("limit") else "")
+    # An agent's last message is a call of its submit tool.
+    said = output.get("completion") or "".join(submitted) or choice["message"]["content"]
     response = {
-        # An agent's last message is a call of its submit tool.
-        "response": text(
-            output.get("completion") or "".join(submitted) or choice["message"]["content"]
-        ),
+        "response": text(said),
         "reasoning": text(choice["message"]["content"], "reasoning"),
         "repeat": entry["epoch"] - 1,
         "finish_reason": finish,

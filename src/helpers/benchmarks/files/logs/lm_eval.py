@@ -11,7 +11,7 @@ from typing import Any
 from helpers.benchmarks.files.grids import lines_of
 from helpers.benchmarks.files.json_records import document, parse
 from helpers.benchmarks.files.key_cells import NO_KEY
-from helpers.benchmarks.files.logs.sample import UNEXPECTED, Log, Sample, fault, groupings
+from helpers.benchmarks.files.logs.sample import UNEXPECTED, Log, Sample, groupings
 from helpers.benchmarks.files.option_columns import Letters
 from helpers.benchmarks.files.rows import unpacked
 from helpers.errors import UserError
@@ -48,16 +48,12 @@ def read(path: Path) -> Log:
     choosing: list[tuple[Sample, Entry]] = []
     for entry in entries:
         id_ = str(entry["doc"]["id"] if len(own_ids) == len(entries) else entry["doc_id"])
-        try:
-            sample = Sample(path.name, task, id_, *_sample(entry, metric, path))
-        except UNEXPECTED as error:
-            log.faults.append(fault(f"{path.name} sample {id_}", error))
-            continue
-        log.samples.append(sample)
-        if "answer" not in sample.item:
-            choosing.append((sample, entry))
-        elif sample.item["answer"] == NO_KEY or (given and not {*given} & {*_MATCHING}):
-            sample.leave_to_the_log()
+        with log.setting_aside(f"{path.name} sample {id_}"):
+            log.samples.append(sample := Sample(path.name, task, id_, *_sample(entry, metric)))
+            if "answer" not in sample.item:
+                choosing.append((sample, entry))
+            elif sample.item["answer"] == NO_KEY or (given and not {*given} & {*_MATCHING}):
+                sample.leave_to_the_log()
     if not metric and log.samples and log.samples[0].item.get("answer") == NO_KEY:
         raise UserError(
             f"{path.name}: {task} is measured by {', '.join(given) or 'nothing'}, which does not "
@@ -88,12 +84,10 @@ def _own_scores(entries: list[Entry]) -> dict[str, list[float]]:
 def _entries(path: Path, log: Log) -> Iterator[Entry]:
     with path.open(encoding="utf-8", errors="replace") as file:
         for number, line in enumerate(lines_of(file, path.name), 1):
-            try:
-                if line.strip():
+            if line.strip():
+                with log.setting_aside(f"{path.name} line {number}"):
                     entry = parse(line, path.name, number)
                     yield entry | {"doc_id": int(entry["doc_id"]), "doc": dict(entry["doc"])}
-            except (UserError, *UNEXPECTED) as error:
-                log.faults.append(fault(f"{path.name} line {number}", error))
 
 
 def _model(path: Path, date: str) -> str:
@@ -105,13 +99,9 @@ def _model(path: Path, date: str) -> str:
     return folder.name.replace("__", "/")
 
 
-def _requests(entry: Entry) -> list[list[Any]]:
-    requests = entry["arguments"]
-    return [list(r.values()) for r in requests.values()] if isinstance(requests, dict) else requests
-
-
-def _sample(entry: Entry, metric: str, path: Path) -> tuple[Entry, list[Entry]]:
-    doc, requests = entry["doc"], _requests(entry)
+def _sample(entry: Entry, metric: str) -> tuple[Entry, list[Entry]]:
+    doc, requests = entry["doc"], entry["arguments"]
+    requests = [list(r.values()) for r in requests.values()] if type(requests) is dict else requests
     prompt, verdict = _prompt(requests[0][0]), entry.get(metric)
     own = doc.get("choices") or doc.get("options")
     question = next((doc[name] for name in _QUESTIONS if isinstance(doc.get(name), str)), None)
@@ -120,38 +110,33 @@ def _sample(entry: Entry, metric: str, path: Path) -> tuple[Entry, list[Entry]]:
         "context": next((doc[n] for n in ("passage", "context") if type(doc.get(n)) is str), None),
         "metadata": groupings({name: v for name, v in doc.items() if name not in _NOT_GROUPS}),
     }
+    # Requests without a context only serve to normalise the others.
+    asked = [at for at, request in enumerate(requests) if request[0] != ""] or range(len(requests))
     if len(requests[0]) > 1 and isinstance(requests[0][1], dict):  # the settings for generating
         item |= _generated_key(entry, own)
-        responses = [
-            {"response": text, "repeat": repeat, "is_correct": None if repeat else verdict}
-            for repeat, text in enumerate(entry["resps"][0])
-        ]
-    elif len(requests) == 1:  # how likely the model finds a given text
-        item["answer"], responses = NO_KEY, [{"response": "", "is_correct": verdict}]
+        texts = entry["resps"][0]
+    elif len(requests) == 1 or len(asked) > len(LETTERS):  # the likelihoods are of no choice
+        item["answer"], texts = NO_KEY, [""]
     else:
-        # Requests without a context only serve to normalise the others.
-        scored = [(r, s) for r, s in zip(requests, entry["resps"], strict=True) if r[0] != ""]
-        scored = scored or list(zip(requests, entry["resps"], strict=True))
-        if len(scored) > len(LETTERS):
-            item["answer"] = NO_KEY
-            return item, [{"response": "", "is_correct": verdict, "prompt": prompt}]
-        options = [request[1].removeprefix(" ") for request, _ in scored]
-        likelihoods = [float(score[0][0]) for _, score in scored]
+        scores = [score for _, score in zip(requests, entry["resps"], strict=True)]
+        options = [requests[at][1].removeprefix(" ") for at in asked]
+        likelihoods = [float(scores[at][0][0]) for at in asked]
         if metric == "acc_norm":
             likelihoods = [p / max(1, len(o)) for p, o in zip(likelihoods, options, strict=True)]
-        if len(set(contexts := [str(request[0]) for request, _ in scored])) > 1:  # Winogrande
+        if len(set(contexts := [str(requests[at][0]) for at in asked])) > 1:  # Winogrande
             shared = _shared_opening(contexts)
             options = [context.removeprefix(shared) for context in contexts]
-            item["question"] = question or f"{shared}_{scored[0][0][1]}"
+            item["question"] = question or f"{shared}_{requests[asked[0]][1]}"
         entry["continuations"] = options = list(map(_shown, options))
+        entry["chosen"] = likelihoods.index(max(likelihoods))
         if all(option.strip("().") in tuple(LETTERS) for option in options):
-            texts = own.get("text") if isinstance(own, dict) else own
-            options = texts if isinstance(texts, list) and len(texts) == len(options) else options
-        item["options"] = list(map(_shown, options))
-        responses = [
-            {"response": LETTERS[likelihoods.index(max(likelihoods))], "is_correct": verdict}
-        ]
-    return item, [response | {"prompt": prompt} for response in responses]
+            own = own.get("text") if isinstance(own, dict) else own
+            options = own if isinstance(own, list) and len(own) == len(options) else options
+        item["options"], texts = list(map(_shown, options)), [LETTERS[entry["chosen"]]]
+    return item, [
+        {"response": text, "repeat": at, "is_correct": None if at else verdict, "prompt": prompt}
+        for at, text in enumerate(texts)
+    ]
 
 
 def _shown(option: object) -> str:
@@ -175,10 +160,8 @@ def _generated_key(entry: Entry, options: Any) -> Entry:
     if isinstance(options, list) and target not in options and target.isdecimal():
         return {"answer": Letters(LETTERS[int(target)]), "options": options}
     is_letter = options and re.fullmatch(r"\(?[A-Z]\)?", target)
-    return {
-        "answer": Letters(target.strip("()")) if is_letter else target or NO_KEY,
-        "options": options,
-    }
+    key = Letters(target.strip("()")) if is_letter else target or NO_KEY
+    return {"answer": key, "options": options}
 
 
 def _find_keys(choosing: list[tuple[Sample, Entry]], metric: str, log: Log) -> None:
@@ -207,8 +190,6 @@ def _find_keys(choosing: list[tuple[Sample, Entry]], metric: str, log: Log) -> N
         *(in_field(name, base) for name in _KEYS for base in (0, 1)),
         by_verdict,
     ]
-    for sample, entry in choosing:
-        entry["chosen"] = LETTERS.index(sample.responses[0]["response"])
     tried = ([_key(reading, entry, metric) for _, entry in choosing] for reading in readings)
     keys = max(tried, key=lambda keys: sum(map(bool, keys)))
     # A few samples without a key are faults of their own. Many mean that we misread the task.

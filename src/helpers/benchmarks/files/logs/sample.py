@@ -1,10 +1,13 @@
 """What every harness's log comes down to."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 from helpers.benchmarks.files.key_cells import NO_KEY
 from helpers.benchmarks.files.rows import Row, Source
+from helpers.errors import UserError
 
 UNEXPECTED = (KeyError, IndexError, TypeError, AttributeError, ValueError)  # from a strange layout
 
@@ -43,6 +46,16 @@ class Log:
     faults: list[str] = field(default_factory=list)  # one for each sample that cannot be read
     scores: dict[str, list[float]] = field(default_factory=dict)  # its own, the first being used
 
+    @contextmanager
+    def setting_aside(self, place: str) -> Iterator[None]:
+        """A sample that cannot be read is counted, and does not refuse the log."""
+        try:
+            yield
+        except UserError as error:
+            self.faults.append(str(error))
+        except UNEXPECTED as error:
+            self.faults.append(f"{place}: {type(error).__name__}: {error}")
+
     def own_count(self) -> str:
         return ", ".join(
             f"{sum(values):,.0f} of {len(values):,} by {name}"
@@ -51,12 +64,6 @@ class Log:
             for name, values in self.scores.items()
             if values
         )
-
-
-def fault(place: str, error: Exception) -> str:
-    return (
-        f"{place}: {type(error).__name__}: {error}" if isinstance(error, UNEXPECTED) else str(error)
-    )
 
 
 def groupings(fields: dict[str, Any]) -> dict[str, Any]:
