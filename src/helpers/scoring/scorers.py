@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from helpers.benchmarks.files.remarks import setting
 from helpers.errors import UserError, suggest
 from helpers.records import Benchmark, Item, Reply
 from helpers.scoring.verdict import Verdict, score_reply
@@ -114,7 +115,7 @@ def choose(scores: pd.DataFrame, chosen: Mapping[str, str]) -> list[str]:
         if len(verdicts) and verdicts.isna().all():
             raise UserError(
                 f'The scorer "{column}" has no verdict on any reply to {name}. Choose another, '
-                "such as `scorer: rules`, for that benchmark."
+                f"such as {setting('scorer', 'rules')}, for that benchmark."
             )
         no_longer = ["correct"] if column in _ON_OUR_READING else ["correct", "unparsed"]
         status = status.mask(status.isin(no_longer), "wrong").mask(verdicts == 1, "correct")

@@ -86,7 +86,7 @@ def describe_items(
         groups and f"Groupings: {groups}.",
         unused and f"Not used: {listing(map(source.heading, unused))}.",
     ]
-    note(" ".join(filter(None, parts)))
+    note(" ".join(str(part) for part in parts if part))
 
     unused |= items[0].groups
     for name in unused:

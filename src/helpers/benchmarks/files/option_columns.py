@@ -20,13 +20,15 @@ _OPENINGS = [re.compile(rf"\A{_LABEL.format(letter)}(?=\S)") for letter in LETTE
 _LETTER = re.compile(r"(?:option |choice |选项)?[(\[]?([a-z])[)\]]?[.。]?", re.IGNORECASE)
 
 
+Way = str | int
 # How a key may name an option: what a message calls that way, and the setting that chooses it.
-_WAYS: dict[str | int, tuple[str, str]] = {
+_WAYS: dict[Way, tuple[str, str]] = {
     "letters": ("its letter", "keys"),
     "texts": ("its text", "keys"),
     0: ("counting from 0", "index_base"),
     1: ("counting from 1", "index_base"),
 }
+_OF_NUMBERS: list[Way] = [0, 1, "texts"]
 
 
 class Letters(str):
@@ -139,7 +141,7 @@ class _Key:
     options: tuple[str, ...]
     letters: str = ""
 
-    def read(self, way: str | int) -> str:
+    def read(self, way: Way) -> str:
         if isinstance(self.text, Letters):
             return str(self.text) if way == "letters" else ""
         if isinstance(way, str):
@@ -152,7 +154,7 @@ class _Key:
         is_option = self.text.casefold() in map(str.casefold, map(str.strip, self.options))
         return is_option and (texts := self.read("texts")) != "" and self.letters not in texts
 
-    def settle(self, ways: Sequence[str | int]) -> None:
+    def settle(self, ways: Sequence[Way]) -> None:
         """Take the one reading that these ways give."""
         readings = {self.read(way): way for way in ways}
         if "" in readings:
@@ -188,6 +190,7 @@ def read_keys(
     for key in parts:
         key.letters = key.read("letters")
     in_words = meaning == "texts"
+    ways: list[Way]
     if unclear := [key for key in parts if key.letters and key.could_be_text()]:
         readable = [key for key in parts if key.letters or key.read("texts")]
         ways = [meaning] if meaning else _fitting(readable, "letters", "texts")
@@ -198,17 +201,17 @@ def read_keys(
     for key in [key for key in parts if not (key.letters or _is_whole(key.text))]:
         key.settle(["texts"])
         in_words = True
-    ways = [index_base] if index_base is not None else _fitting(numbers, 0, 1, "texts")
+    ways = [index_base] if index_base is not None else _fitting(numbers, *_OF_NUMBERS)
     ways = ["texts"] if in_words and "texts" in ways else ways
     # With no way that fits every row, the fault is shown under the one that fits most.
-    ways = ways or [max((0, 1, "texts"), key=lambda way: sum(bool(k.read(way)) for k in numbers))]
+    ways = ways or [max(_OF_NUMBERS, key=lambda way: sum(bool(k.read(way)) for k in numbers))]
     for key in numbers:
         key.settle(ways)
     base = ways[-1] if numbers and isinstance(ways[-1], int) else None
     return ["+".join(sorted({part.letters for part in key})) for key in keys], base
 
 
-def _fitting(keys: list[_Key], *ways: str | int) -> list[str | int]:
+def _fitting(keys: list[_Key], *ways: Way) -> list[Way]:
     return [way for way in ways if all(key.read(way) for key in keys)]
 
 
