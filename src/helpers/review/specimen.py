@@ -2,14 +2,15 @@
 
 from collections.abc import Collection
 
+import numpy as np
 import pandas as pd
-import pyarrow.dataset
 from IPython.display import display
 
 from helpers.book import Book
 from helpers.errors import UserError
 from helpers.media.images import open_image
 from helpers.records import Item, Media
+from helpers.stats.clusters import codes_of
 
 MOST_CHARACTERS, MOST_CONDITIONS = 700, 4
 
@@ -20,17 +21,14 @@ def show_specimen(book: Book, scores: pd.DataFrame, conditions: Collection[str] 
     rows = rows[rows["status"] != "error"]
     if rows.empty:
         return
-    keys = ["benchmark", "model", "id", "repeat"]
     if not conditions:  # the study's order says what comes first
-        place = rows["benchmark"].map(list(book.benchmarks).index).astype(int)
-        rows = rows[place == place.min()]
-    trial = rows.groupby(keys, sort=False).size().idxmax()
-    rows = rows[(rows[keys] == list(trial)).all(axis=1)].drop_duplicates("condition", keep="last")
+        first = min(rows["benchmark"].unique(), key=list(book.benchmarks).index)
+        rows = rows[rows["benchmark"] == first]
+    trial = codes_of(rows, ["benchmark", "model", "id", "repeat"])
+    rows = rows[trial == np.bincount(trial).argmax()].drop_duplicates("condition", keep="last")
     rows = rows.sort_index().head(MOST_CONDITIONS)
-    show_item(book.item(*trial[::2]))
-    # Only these rows are kept in memory: all the text may be gigabytes.
-    table = pyarrow.dataset.dataset(book.build.folder / "replies.parquet")
-    replies = table.take(rows.index.to_numpy(), columns=["prompt", "response"]).to_pylist()
+    show_item(book.item(*rows[["benchmark", "id"]].iloc[0]))
+    replies = book.replies(["prompt", "response"], rows=rows.index).to_dict("records")
     for row, reply in zip(rows.itertuples(), replies, strict=True):
         print(f"\n=== {row.condition}")
         for role, parts in book.messages(reply["prompt"]):

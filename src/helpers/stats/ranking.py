@@ -27,9 +27,17 @@ def ranks(
     """
     absent = {column: "" for column in RUN if column not in scores}
     main = main_runs(scores.filter(_READ).assign(**absent), baseline)
-    table = accuracy(main, RUN)
-    table = table[table["items"] >= coverage * table.groupby("benchmark")["items"].transform("max")]
     pairs = ranked_pairs(main) if pairs is None else pairs
+    table = with_ranks(accuracy(main, RUN), pairs, alpha, coverage)
+    table["order"] = table.groupby("benchmark", sort=False).ngroup()
+    return table.sort_values(["order", "rank"], kind="stable", ignore_index=True)[_COLUMNS]
+
+
+def with_ranks(
+    table: pd.DataFrame, pairs: pd.DataFrame, alpha: float = 0.05, coverage: float = 0.5
+) -> pd.DataFrame:
+    """The covered rows of an `accuracy` table of one run a model, with their ranks."""
+    table = table[table["items"] >= coverage * table.groupby("benchmark")["items"].transform("max")]
     shown = pairs[pairs["p_holm"] < alpha]
     ahead, ranked = shown["delta"] > 0, pd.MultiIndex.from_frame(table[RUN[:2]])
     names = (shown["model"].where(side, shown["baseline"]) for side in (ahead, ~ahead))
@@ -38,14 +46,12 @@ def ranks(
     wins, losses = (end[both].value_counts().reindex(ranked, fill_value=0) for end in ends)
     accuracies = table["accuracy"].astype(float).round(12).groupby(table["benchmark"])
     rank = accuracies.rank(ascending=False, method="min").astype(int)
-    table = table.assign(
+    return table.assign(
         rank=rank,
         # A pair is tested on the items that both met, so it can go against the overall order.
         rank_low=rank.clip(upper=1 + losses.to_numpy()),
         rank_high=rank.clip(lower=accuracies.transform("size") - wins.to_numpy()),
-        order=table.groupby("benchmark", sort=False).ngroup(),
     )
-    return table.sort_values(["order", "rank"], kind="stable", ignore_index=True)[_COLUMNS]
 
 
 def ranked_pairs(main: pd.DataFrame) -> pd.DataFrame:

@@ -37,12 +37,16 @@ def pick_screener(standings: pd.DataFrame) -> str:
     return str((repeated if len(repeated) else pool).index[-1])
 
 
-def hardest(difficulty: pd.Series, size: int) -> pd.Index:
-    """The `size` hardest items. Ties go by a hash of the id, since a file's order is not random."""
+def hardest(difficulty: pd.Series, size: int, lots: pd.Series | None = None) -> pd.Index:
+    """The `size` hardest items. Ties go by a hash of the id, since a file's order is not random.
+
+    Where the index stands in for the ids, `lots` gives their hashes by it.
+    """
     known = difficulty.dropna().round(9)
     known = known[known >= np.sort(known)[-size:].min(initial=np.inf)]
-    lots = pd.util.hash_pandas_object(known.index, categorize=False).to_numpy()
-    return known.index[np.lexsort([lots, -known.to_numpy()])[:size]]
+    if lots is None:
+        lots = pd.util.hash_pandas_object(known.index, categorize=False)
+    return known.index[np.lexsort([lots.reindex(known.index), -known.to_numpy()])[:size]]
 
 
 def panel_difficulty(rates: pd.DataFrame) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -14,6 +14,7 @@ from helpers.conditions import baseline_of
 from helpers.records import Item, Reply
 from helpers.review.labels import Label, attach, fingerprint, read_labels, save_label
 from helpers.review.labels.reply_labels import IDENTITY
+from helpers.stats.accuracy import plain
 
 
 @dataclass(frozen=True)
@@ -40,13 +41,14 @@ class Casebook:
     def __init__(self, book: Book) -> None:
         self.book = book
         self.scorers = {column: label for label, column in book.scorers.items()}
-        self.scores = book.scores(all_turns=True)
+        self.coded = book.scores(all_turns=True, categorical=True)
         self.names = book.names
-        self.replies = book.replies([column.name for column in fields(Reply)])
         self.scored_by = lru_cache(2)(self._scored_by)
         kept = read_labels(book.workspace)
         # As they stood when the book was opened. `labels` follows what is saved afterwards.
-        self.attached = attach(kept, self.scores, lambda: self.replies["response"], book.item)
+        self.attached = attach(
+            kept, self.coded, lambda: book.replies(["response"])["response"], book.item
+        )
         self.labels: dict[int, list[Label]] = defaultdict(list)
         for record in self.attached.to_dict("records"):
             verdict = None if pd.isna(record["verdict"]) else int(record["verdict"])
@@ -54,9 +56,17 @@ class Casebook:
         self.unattached = len(kept) - len(self.attached)
 
     @cached_property
+    def scores(self) -> pd.DataFrame:
+        return plain(self.coded)
+
+    @cached_property
+    def replies(self) -> pd.DataFrame:
+        return self.book.replies()
+
+    @cached_property
     def baselines(self) -> dict[str, dict[str, str]]:
         """What each condition is compared with, by benchmark."""
-        usual = {c: baseline_of(c, self.book.study) for c in self.scores["condition"].unique()}
+        usual = {c: baseline_of(c, self.book.study) for c in self.coded["condition"].unique()}
         return {
             name: usual | {c.condition: c.baseline for c in b.extras.get("comparisons", [])[::-1]}
             for name, b in self.book.benchmarks.items()
@@ -65,20 +75,29 @@ class Casebook:
     def _scored_by(self, scorer: str) -> pd.DataFrame:
         """The scores with this column's verdicts in force. "" leaves the study's choice."""
         if not scorer:
-            return self.scores
-        said, status = self.scores[scorer], self.scores["status"]
+            return self.coded
+        said, status = self.coded[scorer], self.scores["status"]
         status = status.mask(status.isin(["correct", "error"]), "wrong").mask(said == 1, "correct")
         status = status.mask(said.isna() | (self.replies["error"].loc[said.index] != ""), "error")
-        return self.scores.assign(status=status, correct=(said == 1).astype(int), scorer=scorer)
+        return self.coded.assign(status=status, correct=(said == 1).astype(int), scorer=scorer)
 
     def case(self, row: int, scorer: str = "") -> Case:
-        values = self.replies.loc[row].replace({float("nan"): None}).to_dict()
-        reply = Reply(**values | {"options": tuple(values["options"])})
-        item = self.book.item(reply.benchmark, reply.id)
-        score = self.scored_by(scorer).loc[row].to_dict()
-        said = {label: self.scores.at[row, column] for column, label in self.scorers.items()}
-        verdicts = {label: bool(value) for label, value in said.items() if pd.notna(value)}
-        return Case(item, reply, score, self.labels.get(row, []), verdicts, self.names)
+        return self._cases(self.replies.loc[[row]], scorer)[0]
+
+    def cases(self, rows: Sequence[int]) -> list[Case]:
+        """Only these replies are read: all the text may be gigabytes."""
+        return self._cases(self.book.replies(rows=rows))
+
+    def _cases(self, replies: pd.DataFrame, scorer: str = "") -> list[Case]:
+        cases = []
+        for row, values in replies.astype(object).where(replies.notna(), None).to_dict("index").items():
+            reply = Reply(**values | {"options": tuple(values["options"])})
+            item = self.book.item(reply.benchmark, reply.id)
+            score = self.scored_by(scorer).loc[row].to_dict()
+            said = {label: self.coded.at[row, column] for column, label in self.scorers.items()}
+            verdicts = {label: bool(value) for label, value in said.items() if pd.notna(value)}
+            cases.append(Case(item, reply, score, self.labels.get(row, []), verdicts, self.names))
+        return cases
 
     def label_of(self, row: int, person: str) -> Label | None:
         by_people = (own for own in self.labels.get(row, []) if own.by == "person")

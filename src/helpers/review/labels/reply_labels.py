@@ -13,6 +13,7 @@ from helpers.benchmarks.files.collected_answers import person_key
 from helpers.errors import UserError
 from helpers.records import Item
 from helpers.review.labels.journal import append_own, records
+from helpers.stats.accuracy import plain
 from helpers.study.handover import Handover
 from helpers.workspace import Workspace, declare_input
 
@@ -88,8 +89,8 @@ def attach(
     frame = frame.astype(
         dict.fromkeys(frame, "str") | {"repeat": "int64", "turn": "int64", "verdict": "float64"}
     )
-    candidates = scores.loc[scores["id"].isin(frame["id"]), IDENTITY].reset_index(names="reply")
-    found = frame.merge(candidates, on=IDENTITY)
+    candidates = plain(scores.loc[scores["id"].isin(frame["id"]), IDENTITY])
+    found = frame.merge(candidates.reset_index(names="reply"), on=IDENTITY)
     if found.empty:
         return found
     texts = responses().loc[found["reply"]]
