@@ -156,6 +156,11 @@ def test_a_workbook_with_intervals(tmp_path):
     assert "does not contain" in found["finding"][1]
 
 
+def test_a_narrow_table_with_a_blank_corner(tmp_path):
+    cells = own(tmp_path, ",A,B\nx,50.0,60.0\ny,40.0,45.0")
+    assert list(cells["row"] + cells["column"]) == ["xA", "xB", "yA", "yB"]
+
+
 def test_results_with_words_in_them_are_not_labels(tmp_path):
     cells = own(tmp_path, "model,a,b\nm,54.0 [44.3 to 63.4],50.0 ± 1.2 SD")
     assert cells[["row", "value"]].to_numpy().tolist() == [["m", 54], ["m", 50]]
