@@ -66,6 +66,7 @@ MOVED = {
     "scoring.commitments": "scoring.cues",
     "scoring.commitments:Commitment": "scoring.reading:Candidate",
     "scoring.commitments:commitments": "scoring.cues:candidates",
+    "scoring.enclosed": "scoring.cues",
     "scoring.enclosed:Enclosed": "scoring.reading:Candidate",
     "scoring.options": "scoring.choice",
     "scoring.options:Options": "scoring.choice:ChoiceReader",

@@ -31,14 +31,11 @@ READ_BY = {
     "short_label": (VALUE, "3 * 4 = 12\nA: 12"),
     "answer_sentence": (CHOICE, "I choose B."),
     "correction": (VALUE, "Answer: 9\nOops, I miscounted. There are 12."),
-    "endorsement": (CHOICE, "A is out. B is correct."),
     "bare": (PHRASE, "Top Secret"),
     "yes_or_no": (POLAR, "No, it is far too slow."),
     "own_line": (VALUE, "Count them all.\n12"),
-    "set_off": (CHOICE, "Look at the clues.\n**B**\nThe rest were away."),
     "conclusion": (VALUE, "Take 3 from 15. So 12 tiles remain."),
-    "opening_sentence": (VALUE, "There are 12 tiles left. Each is 5 cm wide."),
-    "closing_sentence": (VALUE, "Take 3 away. She keeps 12 tiles. That is plenty."),
+    "restatement": (VALUE, "There are 12 tiles left. Each is 5 cm wide."),
     "only_statement": (CHOICE, "Look closely. The thief is (B). He had time."),
     "first_words": (CHOICE, "B. He alone had time.\nThe rest were away."),
 }
@@ -87,6 +84,19 @@ def test_each_rule_reads_something_and_strict_takes_the_explicit_ones(rule):
 
 
 @pytest.mark.parametrize(
+    ("item", "text"),
+    [
+        (CHOICE, "A is out. B is correct."),
+        (CHOICE, "Look at the clues.\n**B**\nThe rest were away."),
+        (VALUE, "Take 3 away. She keeps 12 tiles. That is plenty."),
+    ],
+)
+def test_strict_takes_no_answer_that_prose_only_singles_out(item, text):
+    found = verdict(item, text)
+    assert (found.status, found.strict) == ("correct", False)
+
+
+@pytest.mark.parametrize(
     ("text", "key", "strict"),
     [
         ('{"answer": " TOP secret "}', "top secret", True),
@@ -125,7 +135,7 @@ def test_every_wording_compiles_and_is_used():
     folder = Path(wording.__file__).parent
     code = "".join(path.read_text(encoding="utf-8") for path in folder.glob("*.py"))
     table = (folder / "wording.ini").read_text(encoding="utf-8")
-    for name in set(re.findall(r"(?m)^(\w+) =", table)) - {"hints"}:
+    for name in set(re.findall(r"(?m)^(\w+) =", table)):
         assert getattr(WORDS, name).pattern
         assert re.search(rf"WORDS\.{name}\b", code) or f"{{{name}}}" in table, name
 

@@ -1,8 +1,8 @@
 """From a reply's text to a verdict: first what was answered, then whether that is right.
 
-Reading has four stages: thinking.py and trimming.py cut the reply down to its own answer, cues.py
-and enclosed.py collect the candidates, stance.py discards some, and extraction.py chooses by the
-table in rules.py. choice.py, value.py and phrase.py know what an answer of each kind looks like.
+Reading has four stages: thinking.py cuts the reply down to its own answer, cues.py collects the
+candidates, stance.py discards some, and extraction.py chooses by the table in rules.py.
+choice.py, value.py and phrase.py know what an answer of each kind looks like.
 """
 
 from helpers.scoring.answer_keys import options_of

@@ -11,7 +11,7 @@ import pandas as pd
 from helpers.conditions.templates import Templates
 from helpers.models.calls import Completion
 from helpers.records import Item, Messages, Reply, user
-from helpers.scoring.enclosed import enclosed_answers
+from helpers.scoring.cues import enclosed_answers
 from helpers.scoring.markup import half_width, without_markup
 from helpers.scoring.matching import alternatives, lenient_match
 from helpers.scoring.reading import lines

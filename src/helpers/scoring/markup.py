@@ -3,6 +3,7 @@
 import json
 import re
 import unicodedata
+from functools import lru_cache
 
 _FULL_WIDTH: dict[int, int | None] = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _FULL_WIDTH |= {0x3000: 32, 0xA0: 32, 0x202F: 32, 0x200B: None, 0xFEFF: None}
@@ -29,6 +30,11 @@ def without_markup(text: str) -> str:
             text = _WRAPPER.sub(r"\1", text)
         text = re.sub(r"\\[ ,;:!]|\\q?quad|~", " ", text)
     return " ".join(_MARKUP.sub("", text).split())
+
+
+@lru_cache(maxsize=1 << 14)
+def plain(text: str) -> str:
+    return without_markup(half_width(text)).replace("’", "'")
 
 
 def lower_case(text: str) -> str:

@@ -10,60 +10,51 @@ from helpers.scoring.wording import WORDS, declines
 class PhraseReader(Reader):
     kind = "phrase"
 
-    def whole(self, words: str) -> str | None:
+    def whole(self, raw: str) -> str | None:
         most = 2 if self.question.yes_or_no or self.question.label else 8
-        if len(words.split()) > most or re.search(r"^\[?\{|[:：]\**$", words):
+        if len(raw.split()) > most or re.search(r"^\[?\{|[:：]\**$", raw):
             return None
-        polar = WORDS.says_yes_or_no.search(words) and re.search(r"\w\W+\w", words)  # "Yes, it is"
-        reading = _trimmed(words, whole=True)
-        if (polar and self.question.takes_yes_or_no(words)) or not isinstance(reading, str):
+        polar = WORDS.says_yes_or_no.search(raw) and re.search(r"\w\W+\w", raw)  # "Yes, it is"
+        reading = _trimmed(raw, whole=True)
+        if (polar and self.question.takes_yes_or_no(raw)) or not isinstance(reading, str):
             return None
-        return reading if self.stated(words, firm=True) in (None, reading) else None
+        return reading if self.stated(raw, firm=True) in (None, reading) else None
 
-    def enclosed(self, words: str) -> Reading:
-        return words or None
+    def enclosed(self, raw: str) -> Reading:
+        return raw or None
 
-    def opening(self, words: str, *, firm: bool) -> Reading:
-        if words.startswith(("{", "[{")) or (not firm and WORDS.talks_of_the_answer.match(words)):
+    def read(self, raw: str, *, in_prose: bool = False) -> Reading:
+        if raw.startswith(("{", "[{")) or (in_prose and WORDS.talks_of_the_answer.match(raw)):
             return None
-        reading = (firm and self.stated(first_sentence(words), firm=True)) or _trimmed(words)
+        reading = (not in_prose and self.stated(first_sentence(raw), firm=True)) or _trimmed(raw)
         is_long = isinstance(reading, str) and len(reading.split()) > 2
         return None if is_long and self.question.yes_or_no else reading  # it only implies one
 
     def stated(self, sentence: str, *, firm: bool) -> Reading:
-        """What a sentence names in quotes, or links by "is" to the words of the question."""
+        """What a sentence names in quotes, or all that it adds to the words of the question."""
         if label := self.question.label_in(sentence):
             return label if sentence.split()[2:] else _trimmed(sentence, whole=True)
-        if naming := [*WORDS.names_it.finditer(sentence)]:
-            return None if self.question.yes_or_no else _trimmed(sentence[naming[-1].end() :])
-        clause, ask = WORDS.after_a_phrase.split(sentence)[0], self.question.ask
-        if verb := re.match(r"who( \w+ )", ask):
-            clause = clause.replace(verb[1], " is ")
-        links = [*WORDS.links.finditer(clause)]
-        if not links or self.question.yes_or_no or WORDS.doubtful.search(clause):
+        if self.question.yes_or_no or self.question.label:
             return None
-        topic, answer = clause[: links[-1].start()], clause[links[-1].end() :]
-        asked = stems(f"{self.question.text} final result output string")
-        is_offered = f"{topic.lower()} or " in ask or f" or {topic.lower()}" in ask
-        is_denied = WORDS.negates.match(answer)
-        if is_offered or (stems(answer) & asked and not stems(topic) & asked):
-            topic, answer = answer, topic  # "Oslo is the capital"
-        answer = re.split(", (?:an?|the|on|in) ", answer)[0]
-        is_about_it = links[-1][1] or 2 * len(stems(topic) & asked) >= max(1, len(stems(topic)))
-        is_short = links[-1][1] or (len(answer.split()) <= 5 and answer.count(",") < 2)
-        return _trimmed(answer) if is_about_it and is_short and not is_denied else None
+        if naming := [*WORDS.names_it.finditer(sentence)]:
+            return _trimmed(sentence[naming[-1].end() :])
+        ask = re.sub(r"\w+ or \w+", "", self.question.ask) + " final result output string image"
+        clauses = WORDS.comma.split(WORDS.after_a_phrase.split(sentence.replace("*", ""))[0])
+        clause = WORDS.links.sub("|", max(clauses, key=lambda at: len(stems(at) & stems(ask))))
+        known = [w for w in re.findall(r"\w+", clause) if stems(w) & stems(ask) or f" {w}?" in ask]
+        runs = re.sub(r"\w+", lambda word: "|" if word[0] in known else word[0], clause).split("|")
+        new = [run for run in (WORDS.glue.sub("", run) for run in runs) if re.search(r"\w", run)]
+        is_plain = known and len(new) == 1 and not WORDS.not_asserted.search(clause)
+        return _trimmed(new[0]) if is_plain and len(new[0].split()) <= 5 else None
 
 
 def _trimmed(words: str, *, whole: bool = False) -> Reading:
     if set_off := WORDS.set_off_phrase.match(words):
-        if WORDS.offers_another.match(words, set_off.end()):
-            return HEDGE
-        words = next(filter(None, set_off.groups()))
-    elif WORDS.apologises.match(words) and declines(words):
+        end, phrase = set_off.end(), next(filter(None, set_off.groups()))
+    else:
+        phrase = words if whole else first_sentence(WORDS.after_a_phrase.split(words)[0])
+        end = len(phrase)
+    is_excuse = not set_off and WORDS.apologises.match(words) and declines(words)
+    if is_excuse or WORDS.offers_another.match(words, end):
         return HEDGE
-    elif not whole:
-        end = reason.start() if (reason := WORDS.after_a_phrase.search(words)) else len(words)
-        if WORDS.offers_another.match(words, end if reason else len(first_sentence(words))):
-            return HEDGE
-        words = first_sentence(words[:end])
-    return words.strip().strip("*_").rstrip(".。,").strip("*_ ") or None
+    return phrase.strip().strip("*_").rstrip(".。,").strip("*_ ") or None

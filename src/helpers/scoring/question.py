@@ -70,6 +70,11 @@ class Question:
         """Where it is unsure, a few words are a phrase in their own right: "No, thanks"."""
         return bool(WORDS.is_a_reply.match(words)) if self.yes_or_no is None else self.yes_or_no
 
+    def names_its_subject(self, sentence: str) -> bool:
+        """Whether it has the first word that is asked for, as "sum" in "What is the sum of..."."""
+        asked = WORDS.content_word.search(WORDS.wh.split(self.ask, 1)[-1])
+        return bool(asked and stems(asked[0]) & stems(sentence))
+
     def fit(self, sentence: str) -> float:
         """The share of the asking sentence's words that `sentence` repeats."""
         return len(stems(self.ask) & stems(sentence)) / (len(stems(self.ask)) or 1)

@@ -1,7 +1,7 @@
 """What the stages of reading hand to each other, and a text's lines and sentences."""
 
-import re
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from enum import Enum
 from itertools import pairwise
 from typing import NamedTuple
@@ -29,13 +29,22 @@ class Piece(NamedTuple):
 class Candidate(NamedTuple):
     """A place where the reply marks something as its answer."""
 
-    rule: str
     text: str  # an enclosed answer whole; after a cue, the rest of the line
     start: int
     end: int
-    cue: int  # where its mark begins
+    sort: str  # the name of its rule
     closed: bool = True  # it did not run into the end of the reply
     hedged: bool = False
+    lead: int = 0  # how far before `start` its cue begins
+
+
+class Mention(NamedTuple):
+    """Something in a sentence that could be the answer."""
+
+    answer: str
+    before: str
+    said: str
+    after: str
 
 
 class Found(NamedTuple):
@@ -54,30 +63,36 @@ class Reader(ABC):
         self.question = Question(question)
 
     @abstractmethod
-    def whole(self, words: str) -> str | None:
-        """The answer that `words` are, with none to spare."""
+    def whole(self, raw: str) -> str | None:
+        """The answer that `raw` is, with no word to spare."""
 
     @abstractmethod
-    def opening(self, words: str, *, firm: bool) -> Reading:
-        """The answer with which `words` begin. `firm` says that they are known to hold one."""
+    def read(self, raw: str, *, in_prose: bool = False) -> Reading:
+        """The answer with which `raw` begins. In prose, it may be mere talk."""
 
     @abstractmethod
     def stated(self, sentence: str, *, firm: bool) -> Reading:
-        """The one answer that a sentence states."""
+        """The one answer that a sentence states. `firm` says that it is meant to hold one."""
 
-    def enclosed(self, words: str) -> Reading:
+    def enclosed(self, raw: str) -> Reading:
         """The answer in a tag, a box or a JSON field."""
-        return self.opening(words, firm=True)
+        return self.read(raw)
 
-    def label_of(self, line: str) -> str | None:
-        """The option that a line is about, by the label with which it opens."""
+    def opens_with_label(self, line: str) -> str | None:
+        """The option that a line is about."""
         return None
+
+
+def narrowed(mentions: list[Mention], *tests: Callable[[Mention], object]) -> list[Mention]:
+    """Each test narrows the mentions down, unless it would leave none."""
+    for test in tests:
+        mentions = ([*filter(test, mentions)] or mentions) if mentions[1:] else mentions
+    return mentions
 
 
 def lines(text: str, start: int = 0) -> list[Piece]:
     """The lines that hold anything but decoration."""
-    found = re.compile(r"\S(?:.*\S)?").finditer(text, start)
-    return [Piece(at[0], at.span()) for at in found if not WORDS.decoration.fullmatch(at[0])]
+    return [Piece(line[1], line.span(1)) for line in WORDS.line.finditer(text, start) if line[1]]
 
 
 def sentences(line: Piece) -> list[Piece]:

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Callable
 from functools import cached_property
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from helpers.scoring.question import stems
-from helpers.scoring.reading import HEDGE, Piece, Reader, Reading, lines, sentences
+from helpers.scoring.reading import HEDGE, Found, Piece, Reader, Reading, lines, sentences
 from helpers.scoring.stance import stance
 from helpers.scoring.wording import WORDS, declines
 
-_BULLET = re.compile(r"[-•*] |\d+[.)] ")
 _ENDS = 30  # lines that are looked at, at either end of a long reply
 Answer = tuple[Reading, Piece] | None
 
@@ -19,44 +18,81 @@ Answer = tuple[Reading, Piece] | None
 class Prose:
     """A reply from `start` on. It is `cued` if what came before says that an answer follows."""
 
-    def __init__(self, text: str, lower: str, start: int, reader: Reader, *, cued: bool) -> None:
-        self.lower, self.reader, self.cued = lower, reader, cued
-        self.kind, self.question = reader.kind, reader.question
+    def __init__(self, text: str, start: int, reader: Reader, *, cued: bool) -> None:
+        self.text, self.reader, self.cued = text, reader, cued
+        self.kind, self.question, self.fit = reader.kind, reader.question, reader.question.fit
         self.lines = [line for line in lines(text, start) if len(line.text) <= 4000]
         self.lines[_ENDS:-_ENDS] = []
-        self.lines[:-1] = [line for line in self.lines[:-1] if not WORDS.heading.match(line.text)]
-        self.labels = [reader.label_of(line.text) for line in self.lines]
-        self.lists_options = len(set(self.labels) - {None}) > 1
+        self.labels = {at: its for at in self.lines if (its := reader.opens_with_label(at.text))}
+        self.listed = {  # the lines that go through the options, in order and laid out alike
+            line
+            for (above, first), (below, second) in pairwise(self.labels.items())
+            if first < second and above.text.split(first)[0] == below.text.split(second)[0]
+            for line in (above, below)
+        }
 
     @cached_property
     def sentences(self) -> list[Piece]:
-        """Without the lines that go through the options, and without checks and notes."""
-        return [
-            sentence
-            for line, label in zip(self.lines, self.labels, strict=True)
-            if not label and (self.kind != "choice" or not _BULLET.match(line.text))
-            for sentence in takewhile(lambda s: not WORDS.digression.match(s.text), sentences(line))
-            if not re.fullmatch(r"[^\w=]*(?:\d+\.|\w+:\**)", sentence.text)
-        ]
+        """Without checks, notes, the lines on each option, and a list that details a statement."""
+        said: list[Piece] = []
+        for line in self.lines if self.kind == "choice" else self.lines[:2] + self.lines[2:][-12:]:
+            runs_on = said and WORDS.runs_on.search(said[-1].text[-30:])
+            is_detail = self.kind == "choice" or (runs_on and self.stated(said[-1]))
+            is_aside = line in self.listed or (is_detail and WORDS.bullet.match(line.text))
+            if is_aside and not WORDS.endorses.search(line.text):
+                continue
+            new = [*takewhile(lambda s: not WORDS.digression.match(s.text), sentences(line))]
+            if new and runs_on and not WORDS.list_item.match(line.text):  # "So it is:", "12"
+                head, (start, _) = said.pop()
+                new[0] = Piece(f"{head} {new[0].text}", (start, new[0].span[1]))
+            said += new
+        return said
+
+    @cached_property
+    def closing(self) -> Answer:
+        """Remarks after it are passed over, unless the reply breaks off in one."""
+        for sentence in self.sentences[:-5:-1]:
+            is_likely = self.kind == "math" or sentence is self.sentences[-1]
+            if (is_likely or self.concludes(sentence)) and (reading := self.stated(sentence)):
+                return reading, sentence
+            if self.concludes(sentence) or WORDS.is_no_remark.search(sentence.text):
+                break
+        return None
 
     def concludes(self, sentence: Piece) -> bool:
-        """By its opening, by a heading above it, or by a label that is a word of the question."""
-        above = self.lower[max(0, sentence.span[0] - 40) : sentence.span[0]].strip().split("\n")[-1]
+        """By its opening, or by a label that is a word of the question, as "Winner:"."""
         label = self.kind != "math" and re.match(r"\W*\w+(?: \w+){0,2}\**:", sentence.text)
-        is_marked = WORDS.concludes.match(sentence.text) or WORDS.concludes.fullmatch(above)
-        return bool(is_marked or (label and stems(label[0]) & stems(self.question.text)))
+        is_asked = label and stems(label[0]) & stems(self.question.text)
+        return bool(is_asked or WORDS.concludes.match(sentence.text))
 
-    def stated(self, sentence: Piece, *, firm: bool = False) -> Reading:
+    def stated(self, sentence: Piece) -> Reading:
+        """Alone, "The cooper was away all night" names an option, but is about something else."""
         lead_in = WORDS.concludes.match(sentence.text) or WORDS.list_item.match(sentence.text)
         words, (start, end) = sentence.text[lead_in.end() if lead_in else 0 :], sentence.span
+        is_alone, is_choice = self.lines == [sentence], self.kind == "choice"
+        is_asked = self.fit(words) >= 0.4 and not WORDS.introduces.match(words)
+        is_asked |= is_alone and (self.cued or not stems(self.question.ask))
+        is_asked |= end == self.lines[-1].span[1] and bool(WORDS.on_topic.match(words))
+        firm = self.concludes(sentence) or (is_asked and (is_alone or is_choice))
         breaks_off = WORDS.unfinished.search(words[-6:])  # then only an option's label is safe
-        if words.endswith(("?", "？")) or (breaks_off and self.kind != "choice"):
+        if words.endswith(("?", "？")) or (breaks_off and not is_choice):
             return None
-        if not (reading := self.reader.stated(words, firm=firm and not breaks_off)):
-            return None
-        view = stance(self.lower, end - 1, start, self.question)
+        reading = self.reader.stated(words, firm=firm and not breaks_off)
+        if not (reading and is_choice) and declines(words):
+            return HEDGE
+        view = reading and stance(self.text, end - 1, start, self.question)
         # In a word problem, "if" mostly repeats the question's own terms.
         return reading if view == "asserted" or (view, self.kind) == ("supposed", "math") else None
+
+
+def unmarked(text: str, start: int, reader: Reader, *, cued: bool = False) -> Found | None:
+    """What the first weak rule to find anything finds."""
+    reply = Prose(text, start, reader, cued=cued)
+    for rule in RULES if reply.lines else ():
+        if rule.read and (answer := rule.read(reply)) and answer[0]:
+            reading, piece = answer
+            return Found(reading, piece.span, rule=rule.name) if isinstance(reading, str) else None
+    return None
 
 
 def _bare(reply: Prose) -> Answer:
@@ -64,8 +100,7 @@ def _bare(reply: Prose) -> Answer:
 
 
 def _yes_or_no(reply: Prose) -> Answer:
-    has_word = re.search(r"yes|no\b|true|false|是|否", reply.lower)
-    if not has_word or not reply.question.takes_yes_or_no(reply.lower):
+    if not reply.question.takes_yes_or_no(reply.text):
         return None
     among = reply.lines if reply.question.yes_or_no else reply.lines[:1]
     every = [s for line in among for s in sentences(line) if not s.text.startswith("If ")]
@@ -77,97 +112,59 @@ def _yes_or_no(reply: Prose) -> Answer:
 
 
 def _own_line(reply: Prose) -> Answer:
-    if reply.lists_options and all(len(line.text) <= 4 for line in reply.lines[-2:]):
-        return HEDGE, reply.lines[-1]
-    is_phrase, ends = reply.kind == "phrase", [-1, 0]
-    if is_phrase:  # any short line would do, so one that is no sentence comes first
-        ends.sort(key=lambda at: reply.lines[at].text[-1] in ".!。")
-    for at in ends:
-        line, label = reply.lines[at], reply.labels[at]
-        is_step = not label and WORDS.list_item.match(line.text)
-        is_step = is_step or (reply.kind == "math" and re.search("[=≈]|^[-•*] ", line.text))
-        is_listed = label and reply.lists_options and len(line.text.strip("*$ ")) > 4
-        is_excuse = is_phrase and line.text[-1] in ".!" and declines(reply.lower)
-        pieces = [line] if is_phrase else dict.fromkeys([line, sentences(line)[at]])
-        for piece in () if is_step or is_listed or is_excuse else pieces:
-            if answer := reply.reader.whole(piece.text):
-                return answer, piece
+    free = [line for line in reply.lines if line not in reply.listed]
+    free = [at for at in free if at in reply.labels or not WORDS.is_a_step.match(at.text)]
+    ends = [(reply.lines[at], at) for at in (-1, 0) if reply.lines[at] in free]
+    if reply.kind == "phrase":  # any short line would do, so one that is no sentence comes first
+        places = sorted(([line] for line, _ in ends), key=lambda at: at[0].text[-1] in ".!。")
+        free = [line for line in reply.lines[-2:] if line in free]
+    else:
+        places = [[piece] for line, at in ends for piece in (line, sentences(line)[at])]
+    places.append([line for line in free if re.fullmatch(r"\*\*.*\*\*\.?", line.text)])
+    for pieces in places:
+        if (
+            len(said := {answer: at for at in pieces if (answer := reply.reader.whole(at.text))})
+            == 1
+        ):
+            return said.popitem()
     return None
 
 
-def _set_off(reply: Prose) -> Answer:
-    found, above = [], ["", *(line.text for line in reply.lines)]
-    for before, line, label in zip(above, reply.lines, reply.labels, strict=False):
-        is_bold = line.text.startswith("**") and line.text.rstrip(".").endswith("**")
-        if (label or is_bold) and not _BULLET.match(line.text):
-            stands = is_bold or (before.endswith(":") and not WORDS.negates.search(before))
-            stands = stands and not WORDS.doubtful.search(before)
-            if (answer := reply.reader.whole(line.text)) or label:
-                found.append((answer if stands else None, line))
-    is_heading = reply.kind == "phrase" and found and found[0][1] not in reply.lines[-2:]
-    return found[0] if len(found) == 1 and not is_heading else None
+def _restatement(reply: Prose) -> Answer:
+    """It gives way to a closing sentence that concludes, or that fits the question as well."""
 
+    def rank(sentence: Piece) -> tuple[bool, float]:
+        return reply.question.names_its_subject(sentence.text), reply.fit(sentence.text)
 
-def _conclusion(reply: Prose) -> Answer:
-    for closing in reply.sentences[-1:]:
-        is_firm = reply.concludes(closing) or (reply.kind == "math" and "=" in closing.text)
-        is_listed = reply.lines[0].text[-1] == ":" and _BULLET.match(reply.lines[-1].text)
-        is_firm = is_firm and not (is_listed and _opening_sentence(reply))  # "There are 3: ..."
-        if not (is_firm or len(reply.sentences) == len(reply.lines) == 1):
-            break
-        # Alone, "The cooper was away all night" names an option, but is about something else.
-        is_asked = not stems(reply.question.ask) or reply.question.fit(closing.text) >= 0.4
-        is_firm = is_firm or reply.cued or is_asked
-        reading = reply.stated(closing, firm=is_firm or bool(WORDS.on_topic.match(closing.text)))
-        has_none = declines(closing.text) or (not reading and "none of" in closing.text.lower())
-        return HEDGE if has_none else reading, closing
-    return None
-
-
-def _opening_sentence(reply: Prose) -> Answer:
-    if not reply.sentences or not (reading := reply.stated(first := reply.sentences[0])):
-        return None
-    last, fit = reply.sentences[-1], reply.question.fit
-    is_contested = reply.stated(last) not in (None, reading)
-    if reply.kind == "choice":
-        return HEDGE if is_contested else reading, first
-    if reply.cued and not WORDS.list_item.match(reply.lines[0].text):
-        return None if is_contested and fit(first.text) < fit(last.text) else (reading, first)
-    restates = reply.kind == "phrase" or (fit(first.text) >= 0.5 and "=" not in first.text)
-    is_better = not is_contested or fit(first.text) > fit(last.text)
-    return (reading, first) if restates and is_better else None
-
-
-def _closing_sentence(reply: Prose) -> Answer:
-    """Remarks after it are passed over, unless the reply breaks off in one."""
-    is_last = True  # of those that could hold an answer
-    for sentence in reply.sentences[:-5:-1]:
-        if declines(sentence.text):
-            return (HEDGE, sentence) if sentence == reply.sentences[-1] else None
-        concludes = reply.concludes(sentence)
-        is_likely = concludes or (is_last and reply.kind != "choice")
-        if is_likely and (reading := reply.stated(sentence, firm=concludes)):
-            return reading, sentence
-        breaks_off = reply.sentences[-1].text.rstrip('*"”)$')[-1:] not in ".!。"
-        if breaks_off or concludes or WORDS.negates.search(sentence.text):
-            break
-        is_last = is_last and reply.kind == "math" and not re.search(r"\d", sentence.text)
+    early = [*reply.sentences[:-1][:1], *filter(reply.concludes, reply.sentences[-5:-1])]
+    for sentence in sorted(early, key=rank, reverse=True):
+        is_asked = reply.kind != "math" or reply.fit(sentence.text) >= 0.5
+        if is_asked and isinstance(reading := reply.stated(sentence), str):
+            rival, last = reply.closing or (reading, sentence)
+            if rival != reading and (reply.concludes(last) or "=" in last.text):
+                return None
+            if rival != reading and reply.kind == "choice":
+                return HEDGE if reply.reader.stated(last.text, firm=False) else reading, sentence
+            return (reading, sentence) if rival == reading or rank(sentence) > rank(last) else None
     return None
 
 
 def _only_statement(reply: Prose) -> Answer:
-    among = reply.sentences[-2 * _ENDS :] if reply.kind == "choice" else []
-    said = {reading: sentence for sentence in among if (reading := reply.stated(sentence))}
-    return said.popitem() if len(said) == 1 else None
+    among = reply.sentences if reply.kind == "choice" else []
+    for some in ([s for s in among if WORDS.endorses.search(s.text)], among):
+        if said := {reading: sentence for sentence in some if (reading := reply.stated(sentence))}:
+            return said.popitem() if len(said) == 1 else None
+    return None
 
 
 def _first_words(reply: Prose) -> Answer:
     line, is_choice = reply.lines[0], reply.kind == "choice"
     is_alone = len(reply.lines) == 1 and (not is_choice or len(reply.sentences) == 1)
-    is_labelled = reply.labels[0] and not reply.lists_options
-    is_own = stance(reply.lower, line.span[1] - 1, line.span[0], reply.question) != "disowned"
-    if (is_alone and is_own) or (is_labelled and not declines(line.text)):
-        return reply.reader.opening(line.text, firm=not is_choice), line
+    is_own = stance(reply.text, line.span[1] - 1, line.span[0], reply.question) != "disowned"
+    if (is_alone and is_own) or (
+        line in reply.labels.keys() - reply.listed and not declines(line.text)
+    ):
+        return reply.reader.read(line.text, in_prose=is_choice), line
     return None
 
 
@@ -186,15 +183,12 @@ RULES = (
     Rule("short_label", True, "`A:`, `Ans:`, `Choice:` or `Solution:`, then the answer"),
     Rule("answer_sentence", True, "`The answer is B`, `I choose B`, `Die Antwort ist B`, `故选B`"),
     Rule("correction", True, "`Wait, it is C`, `I meant C`, or what follows `Oops`"),
-    Rule("endorsement", False, "`B is correct`, if nothing else is endorsed"),
     Rule("bare", True, "The reply is an answer and nothing else", _bare),
     Rule("yes_or_no", False, "`No, it cannot`, where the question may want that", _yes_or_no),
-    Rule("own_line", False, "An answer stands alone at either end", _own_line),
-    Rule("set_off", False, "One answer has a line to itself, in bold or after a colon", _set_off),
-    Rule("conclusion", False, "A closing `So ...` or equation, or the only sentence", _conclusion),
-    Rule("opening_sentence", False, "The first sentence answers the question", _opening_sentence),
-    Rule("closing_sentence", False, "The last sentence before any remarks", _closing_sentence),
-    Rule("only_statement", False, "All sentences that state an option agree", _only_statement),
+    Rule("own_line", False, "An answer stands alone at either end, or in bold", _own_line),
+    Rule("restatement", False, "An early sentence answers in the question's words", _restatement),
+    Rule("conclusion", False, "The last sentence before any remarks", lambda reply: reply.closing),
+    Rule("only_statement", False, "All sentences that single out an option agree", _only_statement),
     Rule("first_words", False, "The reply opens with an answer and runs on", _first_words),
 )
 EXPLICIT = frozenset(rule.name for rule in RULES if rule.explicit)

@@ -3,25 +3,28 @@
 from functools import lru_cache
 from typing import Literal
 
-from helpers.scoring.cues import clause_before
+from helpers.scoring.markup import lower_case
 from helpers.scoring.question import Question, stems
 from helpers.scoring.wording import WORDS
 
 Stance = Literal["asserted", "supposed", "disowned"]
 
 
-def stance(lower: str, cue: int, answer: int, question: Question) -> Stance:
-    """By the clause that leads up to `cue`, and what follows on `answer`, in lower-case text."""
-    if WORDS.denies.match(lower, answer) and not WORDS.asks_for_the_false.search(question.ask):
+def stance(text: str, cue: int, answer: int, question: Question) -> Stance:
+    """By the clause that leads up to `cue`, and by what follows on `answer`."""
+    after, before = lower_case(text[answer : answer + 120]), clause_before(text, cue)
+    if WORDS.denies.match(after) and not WORDS.asks_for_the_false.search(question.ask):
         return "disowned"
-    before = clause_before(lower, cue)
     is_quoted = cue <= answer and WORDS.opens_a_quote.search(before) and before.strip('"“`* ')
-    is_topic = lower.startswith("answer", cue) and WORDS.about_the_answer.search(before[-30:])
-    view, speaker = _view("" if WORDS.so.match(lower, cue) else before)
-    if speaker is not None and not WORDS.agrees.match(lower, answer):
-        # Someone in the question's own story is no other source.
-        view = view if stems(speaker) and stems(speaker) <= stems(question.text) else "disowned"
-    return "disowned" if is_quoted or is_topic else view
+    view, speaker = _view("" if WORDS.so.match(text, cue) else before)
+    # Someone in the question's own story is no other source.
+    is_other = speaker and not (stems(speaker) and stems(speaker) <= stems(question.text))
+    return "disowned" if is_quoted or (is_other and not WORDS.agrees.match(after)) else view
+
+
+def clause_before(text: str, position: int) -> str:
+    stop = WORDS.up_to_a_clause.match(text, start := max(0, position - 160), position)
+    return lower_case(text[stop.end() if stop else start : position])
 
 
 @lru_cache(maxsize=1 << 14)

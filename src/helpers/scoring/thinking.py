@@ -1,17 +1,12 @@
-"""Thinking is never graded: it is blanked out before an answer is looked for."""
+"""Stage 1: a reply cut down to its own answer: no thinking, no made-up question, no sign-off."""
 
-import re
+from collections.abc import Callable
+from itertools import islice
 from typing import NamedTuple
 
-_NAMES = r"(?:seed:)?(?:think|thinking|thoughts?|reasoning|scratchpad|analysis)"
-_TAG = re.compile(  # opening with a set of characters lets the search skip ahead
-    rf"[<\[◁](?:(?P<open>{_NAMES}>|think[\]▷]|\|begin_of_thought\|>|\|channel\|>analysis)"
-    rf"|/{_NAMES}>|/think[\]▷]|\|end_of_thought\|>|\|channel\|>final<\|message\|>)",
-    re.IGNORECASE,
-)
-_NOT_TEXT = re.compile(  # end tokens, and a terminal's colour codes
-    r"[<\x1b](?:\|(?:im_end|end|return|eot_id|endoftext)\|>|/s>|end_of_\w{4,9}>|\[[\d;]{0,20}m)"
-)
+from helpers.scoring.markup import lower_case
+from helpers.scoring.question import numbers, stems
+from helpers.scoring.wording import WORDS, declines
 
 
 class Visible(NamedTuple):
@@ -22,23 +17,37 @@ class Visible(NamedTuple):
 def visible_part(response: str) -> Visible:
     if "<" not in response and "[" not in response and "◁" not in response:
         return Visible(response)
-    hidden: list[tuple[int, int]] = []
-    opened: int | None = None
-    for tag in _TAG.finditer(response):
+    text, opened = "", None
+    for tag in WORDS.thinking.finditer(response):
         if tag["open"]:
             opened = tag.start() if opened is None else opened
-        elif opened is None:  # some chat templates put the opening tag in the prompt
-            hidden = [(0, tag.end())]
-        else:
-            hidden.append((opened, tag.end()))
-            opened = None
-    if opened is not None:
-        # A reply that ends in a closed answer tag only forgot to close its thinking.
-        finished = response.rstrip().endswith("</answer>") and "<answer>" in response[opened:]
-        hidden.append((opened, response.rindex("<answer>") if finished else len(response)))
-        opened = None if finished else opened
-    text = ""
-    for start, end in [*hidden, (len(response), len(response))]:
-        text += _NOT_TEXT.sub(lambda token: " " * len(token[0]), response[len(text) : start])
-        text += "\n".rjust(end - start) if end > start else ""
-    return Visible(text, opened is not None)
+        else:  # some chat templates put the opening tag in the prompt
+            text = "" if opened is None else text + response[len(text) : opened]
+            text, opened = text + "\n".rjust(tag.end() - len(text)), None
+    text += response[len(text) : opened]
+    # A reply that ends in a closed answer tag only forgot to close its thinking.
+    answer = response.rfind("<answer>") if response.rstrip().endswith("</answer>") else -1
+    if opened is not None and answer > opened:
+        text, opened = text.ljust(answer - 1) + "\n" + response[answer:], None
+    text = WORDS.end_token.sub(lambda token: " " * len(token[0]), text)
+    return Visible(text.ljust(len(response)), opened is not None)
+
+
+def own_answer(text: str, question: str, answers: Callable[[str, bool], bool]) -> str:
+    """`answers(text, explicitly)` says whether a part of the reply holds an answer."""
+    for heading in islice(WORDS.next_question.finditer(f"\n{text}"), 5):
+        head, words = text[: heading.start()], stems(asks := heading["asks"])
+        known = len(words & stems(question)) / (len(words) or 1)
+        is_own = known > 0.8 and {n[1] for n in numbers(asks)} <= {n[1] for n in numbers(question)}
+        if is_own or WORDS.to_itself.match(asks):
+            continue
+        # After a mere introduction, this may be its own question, translated or read from an image.
+        is_all = len(words) > 2 and WORDS.stands_alone.match(question)
+        is_task = known < 0.3 and WORDS.sets_a_task.match(asks)
+        is_new = is_task and (is_all or not WORDS.introduces.match(head))
+        if is_new or answers(head, known >= 0.5) or declines(head[-300:]):
+            text = head
+            break
+    sign_off = WORDS.sign_offs.search(lower_case(tail := text[-500:]))
+    head = text[: len(text) - len(tail) + sign_off.start() + 1] if sign_off else ""
+    return text if head.rstrip("* \n")[-1:] in ("", ":") else head

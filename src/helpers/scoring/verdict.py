@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, get_args
 from helpers.records import LETTERS, Item, Reply
 from helpers.scoring import answer_keys as keys
 from helpers.scoring.answer_keys import options_of as options_of
-from helpers.scoring.choice import ChoiceReader
+from helpers.scoring.choice import ChoiceReader, SeveralChoicesReader
 from helpers.scoring.cues import candidates
 from helpers.scoring.extraction import extract
 from helpers.scoring.matching import alternatives, lenient_match, naive_match, same_phrase
@@ -16,7 +16,6 @@ from helpers.scoring.maths.algebra import ONE_REPLY
 from helpers.scoring.phrase import PhraseReader
 from helpers.scoring.reading import Found
 from helpers.scoring.rules import EXPLICIT
-from helpers.scoring.several_choices import SeveralChoicesReader
 from helpers.scoring.thinking import visible_part
 from helpers.scoring.value import ValueReader
 from helpers.scoring.wording import WORDS, declines
@@ -28,7 +27,7 @@ _SHORT = 200
 _ANY_OPTION = ChoiceReader(tuple(f"\0{letter}" for letter in LETTERS))
 _LETTER = re.compile(r"\**(?:[A-Z]|\([A-Z]\))\**\.?"), _ANY_OPTION
 _NUMBER = re.compile(r"\**-?[0-9]+\**\.?"), ValueReader()
-_SENTENCES = ("conclusion", "opening_sentence", "closing_sentence")
+_SENTENCES = ("conclusion", "restatement")
 _CUT = {"length", "max_tokens", "max_output_tokens", "model_length"}
 _REFUSED = {"refusal", "content_filter", "safety"}
 _reader = lru_cache(maxsize=1 << 14)(call)  # one for all the replies to an item

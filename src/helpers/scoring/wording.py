@@ -7,31 +7,29 @@ from pathlib import Path
 from helpers.scoring.maths.number_words import IN_WORDS
 from helpers.scoring.maths.units import MEASURE, SCALE
 
+_FILE = RawConfigParser({"in_words": IN_WORDS, "measure": MEASURE, "scale": SCALE}, delimiters="=")
+_FILE.read(Path(__file__).with_suffix(".ini"), encoding="utf-8")
+_DEEPEST = 12  # to which an entry may hold itself
+
 
 def pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE)
 
 
-class _Wording:
-    def __init__(self) -> None:
-        file = RawConfigParser(delimiters="=")
-        file.read(Path(__file__).with_suffix(".ini"), encoding="utf-8")
-        self._entries = {"in_words": IN_WORDS, "measure": MEASURE, "scale": SCALE}
-        self._entries |= {n: t.replace("\n", "") for part in file.values() for n, t in part.items()}
+def expanded(name: str, depth: int = 0) -> str:
+    text = _FILE["words"][name].replace("\n", "") if depth < _DEEPEST else "(?!)"
+    text = re.sub(r"\{([a-z_]+)\}", lambda entry: expanded(entry[1], depth + 1), text)
+    return re.sub(r"^(?:\(\?(i)\))?", r"(?\1:", text, count=1) + ")" if depth else text
 
+
+class _Words:
     def __getattr__(self, name: str) -> re.Pattern[str]:
         """Each is compiled when it is first needed."""
-        setattr(self, name, compiled := re.compile(self.text(name)))
+        setattr(self, name, compiled := re.compile(expanded(name)))
         return compiled
 
-    def text(self, name: str) -> str:
-        def group(entry: re.Match[str]) -> str:
-            return re.sub(r"^(?:\(\?(i)\))?", r"(?\1:", self.text(entry[1]), count=1) + ")"
 
-        return re.sub(r"\{([a-z_]+)\}", group, self._entries[name])
-
-
-WORDS = _Wording()
+WORDS = _Words()
 
 
 def declines(text: str) -> bool:
