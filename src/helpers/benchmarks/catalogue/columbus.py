@@ -75,9 +75,8 @@ def _item(source: Source, row: Row) -> Item:
 
 
 def _id(row: Row) -> str:
-    return (
-        row["image"].replace("\\", "/").rpartition("/")[2].removesuffix(".png")
-    )  # some runs were made on Windows
+    name: str = row["image"].replace("\\", "/")  # some runs were made on Windows
+    return name.rpartition("/")[2].removesuffix(".png")
 
 
 def _matched(rows: list[Row], items: dict[str, Item]) -> Iterator[tuple[Item, Row, Shown]]:

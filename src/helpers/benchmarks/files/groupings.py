@@ -40,9 +40,12 @@ def sort_out(rows: Sequence[Row], spare: Sequence[str]) -> list[tuple[Groups, di
         counts[name][text] = count
     usable = {name for name in counts if _can_group(name, counts[name])}
     every, others = [], []
-    for row, own, plain in zip(rows, cells, texts, strict=True):
-        extras: dict[str, Any] = {name: plain.pop(name) for name in [*plain] if name not in usable}
-        groups = plain | _texts(row, stated := mapping_in(row, "groups"))
+    for row, own, groups in zip(rows, cells, texts, strict=True):
+        extras: dict[str, Any] = {
+            name: groups.pop(name) for name in [*groups] if name not in usable
+        }
+        if stated := mapping_in(row, "groups"):
+            groups |= _texts(row, stated)
         extras |= {name: v for name, v in (own | stated).items() if isinstance(v, _NESTED)}
         if "type" in groups and folded(groups["type"]) in REASONING_TYPES:
             groups = {"reasoning_type" if name == "type" else name: g for name, g in groups.items()}
@@ -95,6 +98,8 @@ def _with_one_spelling(every: list[Groups]) -> list[Groups]:
         (name, group): commonest.setdefault((name, folded(group)), group)
         for (name, group), _ in _pairs(every).most_common()
     }
+    if len(commonest) == len(usual):
+        return every
     return [{pair[0]: usual[pair] for pair in groups.items()} for groups in every]
 
 

@@ -41,9 +41,8 @@ def add_humans(
 def _rows(spec: HumansSpec, finder: ItemFinder) -> Iterator[Row]:
     found = tables(files_of(spec.path), HUMANS, spec)
     for table in found:
-        rows, reading = answer_rows(
-            Sheet(table.rows, spec, finder), HUMANS, "person" in table.fields
-        )
+        sheet = Sheet(table.rows, spec, finder)
+        rows, reading = answer_rows(sheet, HUMANS, "person" in table.fields)
         note(f"{file_names([table.name for table in found])}: people's answers. {reading}")
         yield from (Row(row.source, row.number, row.values | table.fields) for row in rows)
 
@@ -56,7 +55,5 @@ def _answer(row: Row, finder: ItemFinder, index_base: int | None) -> HumanAnswer
         response = index_as_letter(response, item, index_base)
     if row.source.semicolons and "," not in item.answer and DECIMAL_COMMA.fullmatch(response):
         response = with_point(response)
-    count = row.whole("count")
-    return HumanAnswer(
-        item.id, response, row.text("person"), 1 if count is None else count, correct
-    )
+    person, count = row.text("person"), row.whole("count")
+    return HumanAnswer(item.id, response, person, 1 if count is None else count, correct)

@@ -36,9 +36,8 @@ def read_items(
     """
     benchmark = Benchmark(spec.name, [])
     with remarks_on(benchmark, "items"), collector_paused():
-        benchmark.items, drafts, benchmark.extras = _read(
-            spec.path if table is None else table, spec
-        )
+        given = spec.path if table is None else table
+        benchmark.items, drafts, benchmark.extras = _read(given, spec)
         if spec.examples:
             like = {"sheet": None, "index_base": benchmark.extras.get("index_base")}
             benchmark.examples, more, _ = _read(spec.examples, spec.model_copy(update=like))
