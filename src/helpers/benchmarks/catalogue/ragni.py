@@ -45,8 +45,7 @@ NOUNS = (
 
 @benchmark("ragni-syllogisms")
 def load(raw: Path) -> Benchmark:
-    rows = Source("ragni", raw).read(ANSWERS_FILE)
-    humans = [HumanAnswer(*_read(row["task"], row["response"]), row["id"]) for row in rows]
+    humans = [_answer(row) for row in Source("ragni", raw).read(ANSWERS_FILE)]
     items = [_item("".join(form), humans) for form in product("AIEO", "AIEO", FIGURES)]
     rates = [
         (row["model"], item.id, float(row[item.id]), ITEMS_A_FORM)
@@ -111,15 +110,14 @@ def _item(form: str, humans: list[HumanAnswer]) -> Item:
     )
 
 
-@cache
-def _read(task: str, response: str) -> tuple[str, str]:
-    """The form and letter of `Some;models;managers/All;models;clerks`, `Some;managers;clerks`."""
-    (mood_1, *first), (mood_2, *second) = (part.split(";") for part in task.split("/"))
+def _answer(row: dict[str, str]) -> HumanAnswer:
+    """A row reads `Some;models;managers/All;models;clerks`, answered `Some;managers;clerks`."""
+    (mood_1, *first), (mood_2, *second) = (part.split(";") for part in row["task"].split("/"))
     term = dict.fromkeys(first, "a") | dict.fromkeys(second, "c")
     term |= dict.fromkeys(set(first) & set(second), "b")
     order = tuple("".join(term[noun] for noun in premise) for premise in (first, second))
     figure = next(number for number, terms in FIGURES.items() if terms == order)
-    mood, *nouns = response.split(";")
+    mood, *nouns = row["response"].split(";")
     claim = MOODS.get(mood, "") + "".join(term[noun] for noun in nouns)
     position = len(CONCLUSIONS) if mood == "NVC" else CONCLUSIONS.index(claim)
-    return MOODS[mood_1] + MOODS[mood_2] + figure, LETTERS[position]
+    return HumanAnswer(MOODS[mood_1] + MOODS[mood_2] + figure, LETTERS[position], row["id"])

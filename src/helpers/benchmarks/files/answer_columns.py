@@ -11,14 +11,20 @@ from itertools import accumulate, compress
 from operator import or_
 
 from helpers.benchmarks.files import wide_sheets
+from helpers.benchmarks.files.answering import ItemFinder
 from helpers.benchmarks.files.columns import Layout
+from helpers.benchmarks.files.entry_tables import Table
 from helpers.benchmarks.files.layouts import ITEMS, KEY_NAMES, REPLY_NAMES, VERDICT_NAMES
 from helpers.benchmarks.files.option_columns import option_columns, read_options
 from helpers.benchmarks.files.remarks import listing, roles, setting
 from helpers.benchmarks.files.rows import TRUTHS, Row, as_word
 from helpers.benchmarks.files.sheet import Sheet
 from helpers.errors import UserError
+from helpers.study.file_specs import AnswersEntry
 
+Readings = dict[str, list[str]]  # each way in which files were read, with their names
+
+_FIELDS = {"seed": "repeat", "run": "repeat"}  # in a path
 _EITHER_SIDE = (
     "output",
     "answer",
@@ -40,12 +46,25 @@ _LIKE_A_KEY = re.compile(
 _LIKE_A_REPLY = re.compile("answer|pred|resp|repl|output|generat|complet|guess|result|llm|gpt")
 
 
-def answer_rows(sheet: Sheet, layout: Layout, named: bool) -> tuple[Iterator[Row], str]:
-    """One row an answer, by the layout's own names, and a sentence on how they were found.
-
-    `named` says that the study names whose answers these are.
-    """
+def answer_rows(
+    found: list[Table], layout: Layout, entry: AnswersEntry, finder: ItemFinder, readings: Readings
+) -> Iterator[Row]:
+    """One row an answer, by the layout's own names. `readings` is told how each file was read."""
     who = "model" if "model" in layout.synonyms else "person"
+    for table in found:
+        fields = {_FIELDS.get(name, name): value for name, value in table.fields.items()}
+        # One of many files with no model in it, or in its path, is named after its model.
+        stem = {"model": table.name.rpartition(".")[0]} if len(found) > 1 else {}
+        named = who in fields or bool(getattr(entry, "model", None))
+        rows, reading = _answers(Sheet(table.rows, entry, finder), layout, who, named)
+        readings.setdefault(reading, []).append(table.name)
+        if fields or stem:
+            rows = (Row(row.source, row.number, stem | row.values | fields) for row in rows)
+        yield from rows
+
+
+def _answers(sheet: Sheet, layout: Layout, who: str, named: bool) -> tuple[Iterator[Row], str]:
+    """With a sentence on how they were found. `named`: the study says whose answers they are."""
     if wide_sheets.has_items_across(sheet):
         return wide_sheets.by_rows(sheet, who)
     names, id_column = sheet.names, sheet.tie_to_items()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from helpers.benchmarks.files.answer_columns import answer_rows
+from helpers.benchmarks.files.answer_columns import Readings, answer_rows
 from helpers.benchmarks.files.answering import ItemFinder, index_as_letter
 from helpers.benchmarks.files.collected_answers import collected_answers
 from helpers.benchmarks.files.entry_tables import files_of, tables
@@ -11,7 +11,6 @@ from helpers.benchmarks.files.layouts import HUMANS
 from helpers.benchmarks.files.number_columns import DECIMAL_COMMA, with_point
 from helpers.benchmarks.files.remarks import file_names, note, remarks_on
 from helpers.benchmarks.files.rows import Row, brief
-from helpers.benchmarks.files.sheet import Sheet
 from helpers.records import Benchmark, HumanAnswer
 from helpers.study import HumansSpec
 from helpers.workspace import Workspace
@@ -39,12 +38,11 @@ def add_humans(
 
 
 def _rows(spec: HumansSpec, finder: ItemFinder) -> Iterator[Row]:
+    readings: Readings = {}
     found = tables(files_of(spec.path), HUMANS, spec)
-    for table in found:
-        sheet = Sheet(table.rows, spec, finder)
-        rows, reading = answer_rows(sheet, HUMANS, "person" in table.fields)
-        note(f"{file_names([table.name for table in found])}: people's answers. {reading}")
-        yield from (Row(row.source, row.number, row.values | table.fields) for row in rows)
+    yield from answer_rows(found, HUMANS, spec, finder, readings)
+    for reading, names in readings.items():
+        note(f"{file_names(names)}: people's answers. {reading}")
 
 
 def _answer(row: Row, finder: ItemFinder, index_base: int | None) -> HumanAnswer:

@@ -111,5 +111,6 @@ def describe_items(
     if prose := sum(not i.options and len(i.answer.split("/")[0]) > 120 for i in items):
         warn(
             f"{title}: {counted(prose, 'key')} of more than 120 characters, which a reply will "
-            f"hardly match. Name a shorter column as the answer, or another {setting('scorer')}."
+            "hardly match. Name a shorter column as the answer, or choose another "
+            f"{setting('scorer')}."
         )

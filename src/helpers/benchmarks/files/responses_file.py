@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from helpers.benchmarks.files.answer_columns import answer_rows
+from helpers.benchmarks.files.answer_columns import Readings, answer_rows
 from helpers.benchmarks.files.answering import ItemFinder, index_as_letter
 from helpers.benchmarks.files.entry_tables import Tabular, files_of, tables
 from helpers.benchmarks.files.key_cells import NO_KEY
@@ -23,7 +23,6 @@ from helpers.benchmarks.files.remarks import (
     warn,
 )
 from helpers.benchmarks.files.rows import SHEET_ERRORS, Row, brief, folded, number
-from helpers.benchmarks.files.sheet import Sheet
 from helpers.records import LETTERS, Benchmark, Item, Reply
 from helpers.study import ResponsesSpec
 from helpers.study.garbage import collector_paused
@@ -42,7 +41,6 @@ _ENVELOPES = [  # the field that leads to the text, and others that show what th
     ("text", ["type", "finish_reason"]),
 ]
 _FINISHES = dict.fromkeys(["max_tokens", "max_output_tokens", "model_length"], "length")
-_FIELDS = {"seed": "repeat", "run": "repeat"}  # in a path
 _SHORT, _SHARED = 40, 100_000
 
 
@@ -53,22 +51,12 @@ def read_responses(
     given = spec.path if table is None else table
     files = files_of(given) if isinstance(given, Path) else given
     finder = ItemFinder(benchmark)
-    readings: dict[str, list[str]] = {}  # how files were read, with their names
+    readings: Readings = {}
 
     def rows() -> Iterator[Row]:
         if isinstance(files, dict) and (logged := log_responses(files)):
-            yield from logged
-            return
-        for table in (found := tables(files, RESPONSES, spec)):
-            fields = {_FIELDS.get(name, name): value for name, value in table.fields.items()}
-            # One of many files with no model in it, or in its path, is named after its model.
-            stem = {"model": table.name.rpartition(".")[0]} if len(found) > 1 else {}
-            named = bool(spec.model or "model" in fields)
-            own, reading = answer_rows(Sheet(table.rows, spec, finder), RESPONSES, named)
-            readings.setdefault(reading, []).append(table.name)
-            if fields or stem:
-                own = (Row(row.source, row.number, stem | row.values | fields) for row in own)
-            yield from own
+            return iter(logged)
+        return answer_rows(tables(files, RESPONSES, spec), RESPONSES, spec, finder, readings)
 
     with remarks_on(benchmark), collector_paused():
         replies = _replies(rows, spec, benchmark, finder)
@@ -80,7 +68,7 @@ def read_responses(
     return replies
 
 
-def _describe(replies: list[Reply], readings: dict[str, list[str]], benchmark: Benchmark) -> None:
+def _describe(replies: list[Reply], readings: Readings, benchmark: Benchmark) -> None:
     for reading, names in readings.items():
         note(f"{file_names(names)}: {reading}")
     conditions = listing(reply.condition for reply in replies)
