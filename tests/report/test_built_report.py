@@ -4,10 +4,12 @@ import json
 import os
 import re
 import shutil
+import subprocess
 from urllib.parse import parse_qsl
 
 import pandas as pd
 import pytest
+from crowded_study import compiled
 from fake_endpoint import FakeEndpoint, failure
 from playwright.sync_api import expect, sync_playwright
 from rebus_support import write_study
@@ -149,11 +151,24 @@ def test_a_wide_table_fits_and_is_found_though_it_loads_later(tmp_path, browser,
     expect(page.get_by_text("Something else.")).to_be_hidden()
     page.get_by_role("searchbox").fill("needle")
     expect(page.locator("#found")).to_have_text("1 entry found")
-    assert set(page.locator("tbody tr:visible td:first-child").all_inner_texts()) == {"needle"}
+    assert set(page.locator("tbody tr:visible th").all_inner_texts()) == {"needle"}
     assert page.locator("tbody tr:visible td.number").count() == 40
     page.get_by_role("searchbox").fill("groups")
     expect(page.get_by_text("x" * 60).first).to_be_visible()
     assert not scrolls_sideways(page) and page.evaluate("window.hacked") is None
+
+
+@pytest.mark.program("pdflatex")
+@pytest.mark.program("pdftotext")
+def test_a_number_is_printed_by_its_key(built, tmp_path):
+    numbers = (built[1].figures / "numbers.tex").read_text(encoding="utf-8")
+    keys = ["bo/accuracy", "bo/n", "ada/cot/delta", "ada/subject=algebra/accuracy", "items"]
+    body = " ".join(rf"\rb{{mine/{key}}}" for key in keys)
+    compiled(tmp_path, rf"\section{{{body} \rbItems}}", numbers)
+    text = subprocess.check_output(["pdftotext", "paper.pdf", "-"], cwd=tmp_path, text=True)
+    assert "76.9 39 +37.5 50.0 40 40" in text
+    with pytest.raises(AssertionError, match="No number has the key mine/nobody/accuracy"):
+        compiled(tmp_path, r"\rb{mine/nobody/accuracy}", numbers)
 
 
 def test_check_passes_and_then_names_the_exhibit_of_a_changed_digit(built, capsys):

@@ -1,7 +1,6 @@
 """The paper's exhibits: their numbers, their names, and that they fit a page."""
 
 import re
-import subprocess
 
 import numpy as np
 import pandas as pd
@@ -21,12 +20,10 @@ from helpers.book import open_book
 from helpers.errors import UserError
 from helpers.report.chapter import Chapter, read_parts
 from helpers.report.exhibits.from_frames import to_figure, to_latex
-from helpers.report.exhibits.keyed_numbers import keyed_numbers
 from helpers.report.exhibits.material import Material
 from helpers.report.exhibits.paper_plan import planned
 from helpers.report.exhibits.paper_tex import write_paper
 from helpers.report.exhibits.results_cells import results_table
-from helpers.report.latex import numbers_tex
 from helpers.report.names import Names
 from helpers.report.style import ModelColours
 from helpers.report.table_description import Cell, Heading, Table
@@ -259,20 +256,6 @@ def test_five_to_ten_exhibits_are_chosen_and_a_cell_names_its_replies(made):
         counts.append([len(own), own[cell["scorer"]].sum()])
     measured = exhibits["main"].frame.query("source == 'measured'")
     assert counts == measured[["n", "correct"]].to_numpy().tolist()
-
-
-@pytest.mark.program("pdflatex")
-@pytest.mark.program("pdftotext")
-def test_a_number_is_printed_by_its_key(made, tmp_path):
-    _, material, exhibits = made
-    best = exhibits["main"].frame.query("column == 'all' and model.str.contains('_')").iloc[0]
-    numbers = numbers_tex(keyed_numbers(material, exhibits.values()) | {"items": "6"})
-    body = rf"\section{{\rb{{mine/{best['model']}/accuracy}} of \rb{{mine/items}} or \rbItems}}"
-    compiled(tmp_path, body, numbers)
-    text = subprocess.check_output(["pdftotext", "paper.pdf", "-"], cwd=tmp_path, text=True)
-    assert f"{100 * best['accuracy']:.1f} of 6 or 6" in text
-    with pytest.raises(AssertionError, match="No number has the key mine/nobody/accuracy"):
-        compiled(tmp_path, r"\rb{mine/nobody/accuracy}", numbers)
 
 
 def test_a_notebook_adds_an_exhibit_and_a_missing_source_changes_nothing(

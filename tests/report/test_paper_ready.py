@@ -9,14 +9,16 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from crowded_study import compiled
+from crowded_study import compiled, is_clipped, long_name
 from matplotlib import font_manager, rc_context
 from matplotlib.figure import Figure
 
 from helpers.benchmarks import load_benchmarks
 from helpers.records import file_digest
+from helpers.report.chapter import Chapter
 from helpers.report.latex import numbers_tex, to_latex
 from helpers.report.manifest import outputs_needing, write_manifest
+from helpers.report.sections import sectioned
 from helpers.report.style import apply_style, pdf_fonts
 from helpers.report.tables import for_readers, write_csv
 from helpers.study import load_study
@@ -85,6 +87,17 @@ def test_chinese_is_drawn_without_a_system_font(monkeypatch, caplog):
     assert b"/FontFile2" not in pdf.getvalue()  # the font is not TrueType
     assert b"NotoSansCJK" in pdf.getvalue()
     assert "findfont" not in caplog.text
+
+
+def test_a_long_title_or_heading_stays_inside_its_figure(tmp_path):
+    with rc_context():
+        apply_style()
+        name = long_name("Benchmark", 3)
+        figure, (ax,), _ = sectioned(pd.DataFrame({"section": [f"{name} by x"], "model": [name]}))
+        ax.set(title=f"{name} on y", xlabel=f"{name}, {name[:30]}")
+        Chapter(Workspace(tmp_path), "", "").figure(figure, "long", "")
+    assert not is_clipped(figure)
+    assert all(text.get_window_extent().x1 <= figure.bbox.x1 for text in ax.texts)
 
 
 def build(folder, replies="1,m,x\n2,m,y\n", unavailable=(), value="50.0"):

@@ -14,7 +14,8 @@ from IPython.display import HTML, Image, display
 from matplotlib import rc_context
 
 from helpers.report.names import Names
-from helpers.report.style import LABELS, make_room, pdf_fonts
+from helpers.report.sentences import first_of
+from helpers.report.style import LABELS, lay_out, make_room, pdf_fonts
 from helpers.report.table_description import Heading, Table, html_table
 from helpers.report.table_fitting import as_html, fit
 from helpers.report.tables import for_readers, gathered, to_latex, write_csv
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 ROWS_IN_NOTEBOOK, ROWS_IN_REPORT = 30, 400
+_QUICK = {"compress_level": 3}  # half the time, for a file 3% larger
 
 
 def file_name(*words: object) -> str:
@@ -39,11 +41,9 @@ def _draw(figure: "Figure", stem: Path, caption: str, dpi: int = 170) -> None:
     import matplotlib.pyplot as plt
 
     figure.set_dpi(dpi)
+    lay_out(figure)
     with rc_context({"figure.constrained_layout.use": False}), pdf_fonts(figure):
-        if layout := figure.get_layout_engine():  # once, where each `savefig` would draw twice
-            layout.execute(figure)
-            figure.set_layout_engine(None)
-        figure.savefig(f"{stem}.png", dpi=dpi, metadata={"Software": None})
+        figure.savefig(f"{stem}.png", dpi=dpi, metadata={"Software": None}, pil_kwargs=_QUICK)
         figure.savefig(
             f"{stem}.pdf", metadata=dict.fromkeys(["CreationDate", "Producer", "Creator"])
         )
@@ -130,8 +130,7 @@ class Chapter:
         Path(f"{stem}.tex").write_text(to_latex(readable, caption), encoding="utf-8", newline="\n")
         rows = readable.head(ROWS_IN_REPORT).to_numpy().tolist()
         preview = html_table(Table.of(readable.columns, rows[:ROWS_IN_NOTEBOOK]).grid(), [])
-        more = f" The first {ROWS_IN_NOTEBOOK} of {len(readable)} rows."
-        _show(preview, caption + more * (len(readable) > ROWS_IN_NOTEBOOK))
+        _show(preview, caption + first_of(ROWS_IN_NOTEBOOK, len(readable), "rows", "shown"))
         if benchmarks is None and "benchmark" in frame:
             benchmarks = frame["benchmark"].unique()
         content = {"columns": list(readable.columns), "rows": rows, "length": len(readable)}
@@ -180,7 +179,7 @@ class Chapter:
             about = f"Answers {answers}. " * bool(answers) + caption
             Path(f"{stem}.tex").write_text(layout.latex(about), encoding="utf-8", newline="\n")
             entry["suffixes"].append(".tex")
-            entry["html"] = as_html(shown, entry["cells"])
+            entry["html"] = "\n".join(as_html(shown, entry["cells"]))
             entry |= {"wide": layout.wide, "tall": layout.is_taller_than(page)}
             _show(entry["html"], caption)
         for part, drawing in enumerate(figures, 1):

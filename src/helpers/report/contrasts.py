@@ -9,14 +9,14 @@ from matplotlib.figure import Figure
 from helpers.report.chapter import Chapter
 from helpers.report.effects import RUN, all_effects, effects_by_scorer, replies_for
 from helpers.report.exhibits.ablation_exhibit import draw_ablation, with_defaults
-from helpers.report.sentences import listed, share_of, span
+from helpers.report.sentences import first_of, listed, share_of, span
 from helpers.report.style import LABELS
 from helpers.report.venues import APPENDIX
 from helpers.stats import against_baseline
 from helpers.stats.clusters import codes_of
 from helpers.stats.survival import other_scorers
 
-__all__ = ["all_effects", "replies_for"]
+__all__ = ["all_effects", "first_of", "replies_for"]
 
 MOST_ROWS, MOST_NAMED = 40, 6
 _SHOWN = [*RUN, "condition", "baseline", "n", "baseline_accuracy", "accuracy", "delta"]
@@ -74,11 +74,6 @@ def difference_figure(
     drawn = with_defaults(differences.head(MOST_ROWS))
     figures = draw_ablation(drawn, LABELS.names, colours, APPENDIX, "page", alpha, detailed=True)
     return figures[0], drawn
-
-
-def first_of(drawn: int, total: int, things: str = "runs") -> str:
-    """The end of a caption, where the figure leaves some out."""
-    return f" The first {drawn} of {total} {things} are drawn." if drawn < total else ""
 
 
 def tabulate_effects(book: Any, effects: pd.DataFrame, name: str, caption: str) -> None:

@@ -63,7 +63,7 @@ byId("search").addEventListener("input", async ({ target }) => {
     const title = chapter.firstElementChild.textContent, entries = [...chapter.querySelectorAll(".entry")];
     for (const entry of entries) {
       const rows = [...entry.querySelectorAll(".tall tbody tr")];
-      const heads = rows.length ? [...entry.querySelectorAll("figcaption, th")] : [entry];
+      const heads = rows.length ? [...entry.querySelectorAll("figcaption, thead th")] : [entry];
       const about = [title, ...heads.map((head) => head.textContent)].join(" ");
       const texts = []; // a wide table is split, and its row with it
       for (const row of rows) texts[row.rowIndex] = [texts[row.rowIndex] ?? about, ...[...row.cells].map((c) => c.textContent)].join(" ");

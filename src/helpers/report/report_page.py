@@ -6,7 +6,7 @@ A page opened from a file may not fetch, but it may load scripts, so each detail
 import base64
 import re
 import shutil
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,13 +18,12 @@ from markupsafe import Markup
 from helpers.report.chapter import entries_of
 from helpers.report.reply_lists import reply_lists
 from helpers.report.results import Results
-from helpers.report.sentences import counted
+from helpers.report.sentences import counted, first_of
+from helpers.report.table_description import Table
+from helpers.report.table_fitting import as_html
 from helpers.workspace import Workspace
 
 INLINE_BYTES = 2_000_000  # of tables and images in the page itself; the rest loads when seen
-TABLE_CHARACTERS = 150  # fit across a window of 1,280 px
-WRAP_AT = 28
-_NUMBER = re.compile(r"[-−–+<\[\]\d.,% e]*")
 
 
 def write_report(
@@ -65,9 +64,8 @@ def write_report(
         parts=parts,
         kept=kept,
         details=details,
-        side_by_side=side_by_side,
-        is_number=_NUMBER.fullmatch,
         counted=counted,
+        first_of=first_of,
         selectable=bool(results),
         explore=explore,
     )
@@ -96,6 +94,10 @@ class _Details:
         self.write(name := f"{kind}-{self._deferred}", str(html))
         return Markup('<div class="later" data-later="{}">Loading…</div>').format(name)
 
+    def table(self, columns: list[str], rows: list[list[str]]) -> Markup:
+        parts = as_html(Table.of(columns, rows), [])
+        return self.place("".join(f'<div class="tall" tabindex="0">{part}</div>' for part in parts))
+
     def image(self, stem: str, inches: float, caption: str) -> Markup:
         png = base64.b64encode((self._root / f"{stem}.png").read_bytes()).decode()
         tag = Markup('<img src="data:image/png;base64,{}" width="{:.0f}" alt="{}">')
@@ -113,22 +115,3 @@ def _bearing_on(
         return any(re.search(rf"(?<![\w-]){re.escape(b)}(?![\w-])", text) for b in benchmarks)
 
     return [text for text in warnings if names_one_of(shown, text) or not names_one_of(known, text)]
-
-
-def side_by_side(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[list[int]]:
-    """A table's columns in sets that fit the page. Each set repeats those that name the rows."""
-    cells = list(zip(*rows, strict=True)) or [() for _ in columns]
-    widths = [
-        2 + min(WRAP_AT, max(map(len, [*column.split(), *own, ""])))
-        for column, own in zip(columns, cells, strict=True)
-    ]
-    naming = 1
-    while naming < min(3, len(columns)) and not all(map(_NUMBER.fullmatch, cells[naming])):
-        naming += 1
-    chosen = list(range(min(naming, len(columns))))
-    for at in range(naming, len(columns)):
-        if sum(widths[column] for column in [*chosen, at]) > TABLE_CHARACTERS:
-            yield chosen
-            chosen = list(range(naming))
-        chosen.append(at)
-    yield chosen

@@ -29,6 +29,11 @@ def share_of(some: int, total: int, noun: str) -> str:
     return f"{part} of {counted(total, noun)}"
 
 
+def first_of(some: int, total: int, things: str = "runs", verb: str = "drawn") -> str:
+    """The end of a caption, where a figure or table leaves some out."""
+    return f" The first {some} of {total} {things} are {verb}." if some < total else ""
+
+
 def listed(names: Iterable[str], most: int = 3) -> str:
     """As in "A, B and C", or "A, B and four others" beyond `most`."""
     words = [*dict.fromkeys(names)]

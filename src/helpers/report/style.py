@@ -14,6 +14,7 @@ from cycler import cycler
 from matplotlib import font_manager
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.text import Text
+from matplotlib.transforms import offset_copy
 from noto_cjk_sans_jp_regular import FONT_PATH
 
 from helpers.report.names import Names
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 COLUMN, PAGE = 3.4, 7.0  # inches
 _LETTER_INCHES = 0.068
+_SHORT = 10  # letters, which are not worth measuring
 # Okabe and Ito's colours, then Paul Tol's muted ones: told apart under colour blindness.
 PALETTE = (
     "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9",
@@ -99,6 +101,7 @@ def apply_style() -> None:
             "figure.constrained_layout.use": True,
             "savefig.dpi": 170,
             "pdf.fonttype": 42,  # embedded TrueType
+            "text.hinting": "no_hinting",  # quicker, and a PNG's text is as wide as the PDF's
             "text.parse_math": False,  # a "$" in a label is a dollar sign
         }
     )
@@ -111,6 +114,24 @@ def make_room(figure: "Figure") -> None:
             lines = "\n".join(label.get_text() for label in ax.get_yticklabels()).splitlines()
             needed = grid.ncols * (_LETTER_INCHES * max(map(len, lines), default=0) + 0.7)
             figure.set_figwidth(max(figure.get_figwidth(), needed))
+
+
+def lay_out(figure: "Figure") -> None:
+    """Once and for all, where each `savefig` would draw the figure twice to do so.
+
+    A layout ignores the width of titles and headings, so those that run off the edge are moved in.
+    """
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    with mpl.rc_context({"figure.constrained_layout.use": False}):
+        figure.set_layout_engine(None)
+    for ax in figure.axes:
+        placed = {text for text in ax.texts if text.get_in_layout() or text.get_clip_on()}
+        for text in {*ax.get_children(), ax.xaxis.label} - placed:
+            if isinstance(text, Text) and len(text.get_text()) > _SHORT:
+                box = text.get_window_extent()
+                if (over := min(box.x1 + 3 - figure.bbox.x1, box.x0) / figure.dpi) > 0:
+                    text.set_transform(offset_copy(text.get_transform(), figure, -over))
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 BREAK = "\u200b"  # where a line may end within a word
 _FACES = {"": "{}", "bold": "<b>{}</b>", "top": "<u><b>{}</b></u>", "italic": "<i>{}</i>"}
-is_number = re.compile(r"[-−–+<\[\]0-9.,% ]*").fullmatch
+_is_number = re.compile(r"[-−–+<\[\]0-9.,% ]*").fullmatch
 
 
 class Replies(NamedTuple):
@@ -82,7 +82,7 @@ class Table:
         columns = [
             title
             if isinstance(title, Heading)
-            else Heading(str(title), prose=not all(is_number(row[at].text) for row in cells))
+            else Heading(str(title), prose=not all(_is_number(row[at].text) for row in cells))
             for at, title in enumerate(titles)
         ]
         return cls(str(corner), names, columns, cells, turned_corner)

@@ -5,9 +5,11 @@ Computer Modern. So a table fits in a venue's font and in LaTeX's own.
 """
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import product
-from math import ceil, inf
+from itertools import product, takewhile
+from math import ceil
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -58,48 +60,58 @@ def fit(table: Table, page: Page, width: str | None = None) -> Layout:
             if len(narrow.parts) == 1 and not narrow.wraps:
                 return narrow
     room = page.column if width == "column" else page.width
-    return _best(table, room, height, (9, 8, 7))._replace(wide=room > page.column)
+    return _best(table, room, height)._replace(wide=room > page.column)
 
 
-def as_html(table: Table, selections: list[dict[str, Any]]) -> str:
-    parts = _best(table, _SCREEN, inf, (9,), stack=False).parts
-    return "\n".join(html_table(part, selections) for part in parts)
+def as_html(table: Table, selections: list[dict[str, Any]]) -> list[str]:
+    """In as few parts as fit the screen. Each repeats the words that lead a row."""
+    leading = len(list(takewhile(lambda column: column.prose, table.columns[:2])))
+    pinned = [column._replace(pinned=True) for column in table.columns[:leading]]
+    table = replace(table, columns=pinned + table.columns[leading:])
+    parts = min((list(_split(way, _SCREEN, 9, False)) for way in _ways(table)), key=len)
+    return [html_table(grid, selections) for grid, _, _ in parts]
 
 
-def _best(
-    table: Table, width: float, height: float, sizes: tuple[int, ...], stack: bool = True
-) -> Layout:
+def _ways(table: Table) -> list[Table]:
+    return [table] if table.turned_corner is None or not table.cells else [table, table.turned()]
+
+
+def _best(table: Table, width: float, height: float) -> Layout:
     """The fewest parts, and then the fewest lines, with a price on turning and on small type."""
-    ways = [table] if table.turned_corner is None or not table.cells else [table, table.turned()]
-    stack = stack and any(len(cell.note) > 2 for row in table.cells for cell in row)
+    stack = any(len(cell.note) > 2 for row in table.cells for cell in row)
 
     def priced(way: Table, size: int, stacked: bool) -> tuple[int, float, Layout]:
         layout = _laid_out(way, width, height, size, stacked)
         price = (1 if way is table else 2.5) * (1 + 0.2 * (9 - size) ** 2)
         return len(layout.parts), price * (layout.height / size + 10), layout
 
-    options = [priced(*option) for option in product(ways, sizes, {False, stack})]
+    options = [priced(*option) for option in product(_ways(table), _GAPS, {False, stack})]
     return min(options, key=lambda option: option[:2])[2]
 
 
 def _laid_out(table: Table, width: float, height: float, size: int, stacked: bool) -> Layout:
-    gap = 2 * _GAPS[size]
-    pads, least, most = map(np.array, zip(*_bounds(table, width, size, stacked), strict=True))
-    pinned = [0, *(at + 1 for at, column in enumerate(table.columns) if column.pinned)]
-    free = [at for at in range(len(least)) if at not in pinned]
-    room = width - 1 - (least[pinned] + gap).sum() + gap
     parts, total, wraps = [], 0.0, False
-    for run in _runs([least[at] + gap for at in free], room):
-        kept = [*pinned, *(free[at] for at in run)]
-        spread = width - 1 - gap * (len(kept) - 1)
-        widths = _shared(least[kept], most[kept], spread, _is_wordy(table))
-        grid = table.with_columns([at - 1 for at in kept[1:]]).grid()
-        sized = [_wrapped(line, widths, pads[kept], size, stacked) for line in grid.lines]
+    for grid, widths, pads in _split(table, width, size, stacked):
+        sized = [_wrapped(line, widths, pads, size, stacked) for line in grid.lines]
         wraps |= any(line.kind == "body" and count > 1 for line, count in sized)
         for lines, tall in _pages(sized, height, size):
             parts.append(Grid(grid.aligns, lines))
             total += tall
     return Layout(parts, size, stacked, total, wraps)
+
+
+def _split(table: Table, width: float, size: int, stacked: bool) -> Iterator[tuple[Grid, Any, Any]]:
+    """The columns in sets that fit `width`, with their widths and the room for their notes."""
+    gap = 2 * _GAPS[size]
+    pads, least, most = map(np.array, zip(*_bounds(table, width, size, stacked), strict=True))
+    pinned = [0, *(at + 1 for at, column in enumerate(table.columns) if column.pinned)]
+    free = [at for at in range(len(least)) if at not in pinned]
+    room = width - 1 - (least[pinned] + gap).sum() + gap
+    for run in _runs([least[at] + gap for at in free], room):
+        kept = [*pinned, *(free[at] for at in run)]
+        spread = width - 1 - gap * (len(kept) - 1)
+        widths = _shared(least[kept], most[kept], spread, _is_wordy(table))
+        yield table.with_columns([at - 1 for at in kept[1:]]).grid(), widths, pads[kept]
 
 
 def _is_wordy(table: Table) -> bool:
@@ -124,7 +136,7 @@ def _bounds(
         pad = ceil(max(notes.values(), default=0))
         full = pad + max([0, *under, *(text_width(c.text, size, bool(c.face)) for c in cells)])
         title = text_width(heading, size)
-        words = [heading, *(cell.text for cell in cells if prose)]
+        words = {heading, *(cell.text for cell in cells if prose)}
         longest = max([0, *(text_width(w, size) for text in words for w in _words(text))])
         body = full
         if prose and full > _SHORT_SHARE * width:

@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from helpers.report.chapter import Chapter, entries_of, read_parts
 from helpers.report.effects import all_effects
 from helpers.report.results import Results
 from helpers.report.tables import read_csv
+from helpers.stats.clusters import units_of
 from helpers.stats.people import human_rates
 from helpers.workspace import Workspace
 
@@ -23,7 +25,9 @@ class Material:
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        return self.results.scores(categorical=True)
+        scores = self.results.scores(categorical=True)
+        has_clusters = not np.array_equal(*units_of(scores))  # if not, they need not be counted
+        return scores if has_clusters else scores.drop(columns="cluster", errors="ignore")
 
     @cached_property
     def groups(self) -> pd.DataFrame:

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from helpers.errors import UserError, suggest
-from helpers.stats import accuracy, main_runs, ranks
+from helpers.stats import accuracy, main_runs
 from helpers.stats.accuracy import joined, plain, verdicts_of
 from helpers.stats.clusters import codes_of, units_of
 from helpers.stats.intervals import Interval
+from helpers.stats.ranking import ranked_pairs, with_ranks
 from helpers.study.exhibit_spec import Models, PublishedRow, model_groups
 
 TOTAL = "all"
@@ -82,7 +83,8 @@ def shown_runs(
     baseline: str,
 ) -> pd.DataFrame:
     """The replies that the table stands on."""
-    scores = scores[scores["final"]] if "final" in scores else scores
+    if "final" in scores and not scores["final"].all():
+        scores = scores[scores["final"]]
     for column, wanted in [("model", list(model_groups(models))), ("condition", conditions)]:
         known = list(scores[column].unique())
         if absent := [name for name in wanted if name not in known]:
@@ -124,14 +126,16 @@ def _by_column(
     )
 
 
-def _best(cells: pd.DataFrame, table: pd.DataFrame) -> Any:
-    """`ranks`, with each column standing as a benchmark of its own."""
+def _best(cells: pd.DataFrame, table: pd.DataFrame) -> pd.Series:
+    """By their ranks, with each column standing as a benchmark of its own."""
     item, cluster = units_of(cells)
-    contest = cells[["column", "_row", "correct"]].assign(id=item, cluster=cluster, condition=0)
-    ranked = ranks(contest.rename(columns={"column": "benchmark", "_row": "model"}))
-    ranked = ranked[ranked.groupby("benchmark")["model"].transform("size") > 1]
-    best = ranked.loc[(ranked["rank_low"] == 1) & (ranked["accuracy"] > 0), ["model", "benchmark"]]
-    return pd.MultiIndex.from_frame(table[["_row", "column"]]).isin(pd.MultiIndex.from_frame(best))
+    roles = {"column": "benchmark", "_row": "model"}
+    contest = cells[[*roles, "correct"]].assign(id=item, cluster=cluster).rename(columns=roles)
+    ranked = with_ranks(
+        table[[*roles, "items", "accuracy"]].rename(columns=roles), ranked_pairs(contest)
+    )
+    has_rivals = ranked.groupby("benchmark")["model"].transform("size") > 1
+    return has_rivals & (ranked["rank_low"] == 1) & (ranked["accuracy"] > 0)
 
 
 def naturally(name: str) -> tuple[int, list[str | int]]:
