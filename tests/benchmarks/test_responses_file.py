@@ -184,3 +184,16 @@ def test_a_duplicate_names_the_file_of_the_first(tmp_path, benchmark):
         save(tmp_path, HEAD + "q2,m,a\n", name)
     with pytest.raises(UserError, match=r"^b.csv row 2: duplicate .* a.csv row 2 has one too"):
         replies_of(tmp_path / "?.csv", benchmark)
+
+
+def test_score_does_not_overwrite_a_file_of_a_folder_that_it_reads(tmp_path):
+    (tmp_path / "runs").mkdir()
+    items = save(tmp_path, "id,question,answer\n1,?,x\n")
+    replies = save(tmp_path / "runs", text := HEAD + "1,m,x\n", "m.csv")
+    with pytest.raises(UserError, match=r"would overwrite m.csv"):
+        score(items, replies.parent, replies)
+    assert replies.read_text() == text
+
+
+def test_a_form_that_nobody_filled_in_holds_no_replies(tmp_path, benchmark):
+    assert replies_of(save(tmp_path, "model,007,q2\nm,,\n", "r.csv"), benchmark) == []

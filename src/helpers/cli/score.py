@@ -1,12 +1,12 @@
 """`reasonbook score`: verdicts for two files, with no study, notebook or model."""
 
 import sys
-from contextvars import copy_context
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from helpers.benchmarks import read_pair
-from helpers.benchmarks.files.entry_tables import files_of
 from helpers.benchmarks.files.remarks import AS_FLAGS
 from helpers.benchmarks.run_checks import own_counts
 from helpers.errors import UserError
@@ -14,6 +14,7 @@ from helpers.report.tables import for_readers, write_csv
 from helpers.scoring.score_tables import score_benchmark
 from helpers.stats import accuracy
 from helpers.study.plugins import load_plugin
+from helpers.workspace import LISTENERS, declare_input
 
 _FLAGS = {
     "items": ("index_base", "keys", "labels", "cluster", "scorer"),
@@ -23,22 +24,16 @@ _FLAGS = {
 
 def score(items: Path, responses: Path, out: Path, **flags: Any) -> None:
     """`flags` are the command's options, such as index_base, model and items_encoding."""
-    context = copy_context()
-    context.run(AS_FLAGS.set, True)
-    context.run(_score, items, responses, out, flags)
-
-
-def _score(items: Path, responses: Path, out: Path, flags: dict[str, Any]) -> None:
-    for path in [*files_of(items), *files_of(responses)]:
-        if path.resolve() == out.resolve():
-            raise UserError(f"--out would overwrite {path.name}. Name another file.")
     if out.is_dir() or out.suffix.lower() in (".xlsx", ".parquet", ".json", ".jsonl", ".tsv"):
         raise UserError(f"--out {out}: scores are written as CSV. Name a file such as scores.csv.")
     for plugin in flags.get("plugin") or []:
         load_plugin(plugin.resolve())
-    benchmark = read_pair(items, responses, **{f"{f}_keys": _keys(f, flags) for f in _FLAGS})
-    print(*benchmark.notes, "", sep="\n")
-    scores, warnings = score_benchmark(benchmark, flags.get("scorer"))
+    keys = {f"{file}_keys": _keys(file, flags) for file in _FLAGS}
+    with _on_the_command_line(out):
+        declare_input(responses)  # refused before the items are read in vain
+        benchmark = read_pair(items, responses, **keys)
+        print(*benchmark.notes, "", sep="\n")
+        scores, warnings = score_benchmark(benchmark, flags.get("scorer"))
     counts = own_counts(scores, {benchmark.name: benchmark})
     benchmark.published.clear()
     out.parent.mkdir(parents=True, exist_ok=True)
@@ -56,6 +51,23 @@ def _score(items: Path, responses: Path, out: Path, flags: dict[str, Any]) -> No
     sys.stdout.flush()
     for warning in warnings:
         print(f"Warning: {warning}", file=sys.stderr)
+
+
+@contextmanager
+def _on_the_command_line(out: Path) -> Iterator[None]:
+    """Within the block, remedies are worded as flags, and `out` may not be among the inputs."""
+
+    def refuse(path: Path) -> None:
+        if path.resolve() == out.resolve():
+            raise UserError(f"--out would overwrite {path.name}. Name another file.")
+
+    LISTENERS.append(refuse)
+    token = AS_FLAGS.set(True)
+    try:
+        yield
+    finally:
+        AS_FLAGS.reset(token)
+        LISTENERS.remove(refuse)
 
 
 def _keys(file: str, flags: dict[str, Any]) -> dict[str, Any]:

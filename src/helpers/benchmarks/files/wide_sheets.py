@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from helpers.benchmarks.files.columns import plain_name
@@ -68,9 +69,12 @@ def by_rows(sheet: Sheet, who: str) -> tuple[Iterator[Row], str]:
         _row(row, {"id": id_, who: row.text(owner) or f"row {row.number}", "cell": cell})
         for row in sheet.rows
         for name, id_ in ids.items()
-        if not is_empty(cell := row.values.get(name))
+        if id_ not in sheet.finder.set_aside and not is_empty(cell := row.values.get(name))
     )
-    long = Sheet(cells, sheet.entry.model_copy(update={"columns": {}}), sheet.finder)
+    if not (first := next(cells, None)):
+        return cells, "No cell holds an answer."
+    entry = sheet.entry.model_copy(update={"columns": {}})  # which named the file's own
+    long = Sheet(chain([first], cells), entry, sheet.finder)
     long.tie_to_items()
     role = _role(long, "cell")
     answers = (
