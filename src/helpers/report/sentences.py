@@ -1,7 +1,6 @@
 """Counts, lists and numbers as a person would write them."""
 
 from collections.abc import Iterable
-from functools import partial
 
 from helpers.report import number_forms as form
 
@@ -45,6 +44,6 @@ def listed(names: Iterable[str], most: int = 3) -> str:
 def span(values: Iterable[float], unit: str = "%") -> str:
     """From the least to the greatest. A share is in "%", "points" or "signed points"."""
     ordered = sorted(values)
-    forms = {"": partial(form.number, pattern=".2f"), "signed points": form.points}
-    ends = map(forms.get(unit, form.percent), (ordered[0], ordered[-1]))
+    show = form.points if unit.startswith("signed") else form.percent
+    ends = [show(end) if unit else form.number(end, ".2f") for end in (ordered[0], ordered[-1])]
     return " to ".join(dict.fromkeys(ends)) + (" points" if "points" in unit else unit)

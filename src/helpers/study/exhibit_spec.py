@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from itertools import chain
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -83,15 +84,10 @@ class ExhibitSpec(Entry):
     def _suits_its_kind(self) -> Self:
         if unused := sorted(self.model_fields_set - _ANY_KIND - KEYS_OF_KIND[self.kind]):
             raise ValueError(f'an exhibit of kind {self.kind} takes no "{unused[0]}". Remove it')
-        if twice := [name for name in self.model_ids if self.model_ids.count(name) > 1]:
+        models = [*chain(*self.models.values())] if isinstance(self.models, dict) else self.models
+        if twice := [name for name in models if models.count(name) > 1]:
             raise ValueError(f'"{twice[0]}" is among its models twice. Keep one')
         return self
-
-    @property
-    def model_ids(self) -> list[str]:
-        if isinstance(self.models, dict):
-            return [model for group in self.models.values() for model in group]
-        return self.models
 
 
 def check_name(name: str, taken: Collection[str] = ("paper",)) -> None:

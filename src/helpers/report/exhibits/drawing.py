@@ -95,7 +95,7 @@ def fits_in_panels(dots: pd.DataFrame, page: Page, width: str | None) -> bool:
     """Whether the panels of a `forest` are few and full enough to stand side by side."""
     panels, rows = dots["panel"].nunique(), len(dots[["section", "label"]].drop_duplicates())
     most = 1 if width == "column" and page.column < 300 else _MOST_PANELS
-    return panels <= most and len(dots) >= 0.6 * panels * rows
+    return bool(panels <= most and len(dots) >= 0.6 * panels * rows)
 
 
 def forest(dots: pd.DataFrame, xlabel: str, page: Page, width: str | None = None) -> list[Figure]:
@@ -227,12 +227,8 @@ def _draw_curves(ax: Axes, points: pd.DataFrame, legend_at: float) -> None:
         own, colour = own.sort_values("x"), own["colour"].iloc[0]
         dashes, hatch = _DASHES[drawn[colour] % 3], _HATCHES[drawn[colour]]
         drawn[colour] += 1
-        look = {
-            "facecolor": (colour, 0.12 * (not hatch)),
-            "hatch": hatch,
-            "hatchcolor": (colour, 0.6),
-        }
-        band = ax.fill_between(own["x"], own["low"], own["high"], lw=0, hatch_linewidth=0.3, **look)
+        band = ax.fill_between(own["x"], own["low"], own["high"], lw=0, hatch_linewidth=0.3)
+        band.set(facecolor=(colour, 0.12 * (not hatch)), hatch=hatch, hatchcolor=(colour, 0.6))
         (line,) = ax.plot(own["x"], own["value"], marker + dashes, c=colour, ms=3, clip_on=False)
         ax.plot(own["x"], own["blind"], ":", color=colour, linewidth=0.9)
         keys["\u200b" * label.startswith("_") + label] = band, line

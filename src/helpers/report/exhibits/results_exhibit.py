@@ -86,10 +86,10 @@ def describe_results(
         behind = replies(cell) if replies and cell.source == "measured" else None
         return Cell(form.percent(cell.accuracy), " ".join(filter(None, notes)), face, behind)
 
-    rows, last = (
-        [[Heading("Items (n)", pinned=True), *map(form.count, columns["items"])]],
-        "measured",
-    )
+    rows: list[list[Any]] = [
+        [Heading("Items (n)", pinned=True), *map(form.count, columns["items"])]
+    ]
+    last = "measured"
     for (source, section, label), own in table.groupby(["source", "section", "label"], sort=False):
         cells = {cell.column: described(cell) for cell in own.itertuples()}
         name = Heading(label, section, apart=last == "measured" != source)
