@@ -75,6 +75,7 @@ def effects_by_scorer(results: Results, *ablations: Ablation) -> dict[str, pd.Da
     scores = scores[scores["benchmark"].isin(wanted["benchmark"])]
     runs = plain(scores[[*_RUN, "origin", "scorer"]].drop_duplicates(_RUN))
     runs = runs.merge(run_standings(scores)[[*_RUN, "covered", "beats_chance"]]).set_index(_RUN)
+    scores = scores[scores["condition"].isin({*wanted["condition"], *wanted["baseline"]})]
     pairs = list(dict.fromkeys(zip(wanted["condition"], wanted["baseline"], strict=True)))
 
     def measured(verdicts: pd.DataFrame) -> pd.DataFrame:

@@ -78,7 +78,7 @@ def _runs(
     rows_of = scores.groupby(_RUN).indices
     length = int(np.clip(ALL_ENDS // len(scores), SHORTEST_END, END_CHARACTERS))
     ends = _reply_ends(results, length)
-    shown = {column: scores[column].to_numpy() for column in _SHOWN}
+    shown = {column: scores[column].astype(object).to_numpy() for column in _SHOWN}
     verdicts = {scorer: scores[scorer].to_numpy(float) for scorer in scorers}
     for run, name in files.items():
         rows = rows_of[run]

@@ -49,7 +49,7 @@ def results(exhibit: Exhibit) -> None:
         spec.columns,
         models={group: [m for m in own if m in present] for group, own in grouped.items()},
         conditions=conditions,
-        baseline=study.baseline,
+        baseline=None,
         people=material.people,
         published=spec.published,
         groups=groups,

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from helpers.errors import UserError, suggest
-from helpers.stats import accuracy, main_runs
+from helpers.stats import accuracy, all_pairs, holm, main_runs
 from helpers.stats.accuracy import joined, plain, verdicts_of
-from helpers.stats.clusters import codes_of, units_of
+from helpers.stats.clusters import codes_of, first_rows
 from helpers.stats.intervals import Interval
-from helpers.stats.ranking import ranked_pairs, with_ranks
+from helpers.stats.ranking import with_ranks
 from helpers.study.exhibit_spec import Models, PublishedRow, model_groups
 
 TOTAL = "all"
@@ -29,7 +29,7 @@ def results_table(
     *,
     models: Models = (),
     conditions: Sequence[str] = (),
-    baseline: str = "base",
+    baseline: str | None = "base",
     people: pd.DataFrame | None = None,
     published: Sequence[PublishedRow | Mapping[str, Any]] = (),
     groups: pd.DataFrame | None = None,
@@ -39,11 +39,12 @@ def results_table(
     """One row a cell: model, column (`all` for the total), n, correct, accuracy, low and high.
 
     `columns` is a column of `scores`, a grouping in `groups` (id, grouping, group), or "scorer".
-    Each model is taken under its main condition, or under each of `conditions`. `people` has id
-    and human_accuracy. `source` tells the measured rows from people's, chance and `published` ones.
-    `best` marks the best of a column, and each model that no other is shown to beat.
+    Each model is taken under its main condition, or under each of `conditions`; with no `baseline`,
+    `scores` holds only the runs to show. `people` has id and human_accuracy. `source` tells the
+    measured rows from people's, chance and `published` ones. `best` marks the best of a column,
+    and each model that no other is shown to beat.
     """
-    unnamed = {"benchmark": "", "condition": baseline}
+    unnamed = {"benchmark": "", "condition": baseline or ""}
     scores = scores.assign(**{key: value for key, value in unnamed.items() if key not in scores})
     runs = shown_runs(scores, columns, models, conditions, baseline)
     if columns is None and runs["benchmark"].nunique() > 1:
@@ -80,7 +81,7 @@ def shown_runs(
     columns: str | None,
     models: Models,
     conditions: Sequence[str],
-    baseline: str,
+    baseline: str | None,
 ) -> pd.DataFrame:
     """The replies that the table stands on."""
     if "final" in scores and not scores["final"].all():
@@ -90,8 +91,9 @@ def shown_runs(
         if absent := [name for name in wanted if name not in known]:
             raise UserError(f'No reply has the {column} "{absent[0]}". {suggest(absent[0], known)}')
         scores = scores[scores[column].isin(wanted)] if wanted else scores
-    is_chosen = conditions or columns == "condition" or scores.empty
-    return scores if is_chosen else main_runs(scores, baseline)
+    if baseline is None or conditions or columns == "condition" or scores.empty:
+        return scores
+    return main_runs(scores, baseline)
 
 
 def _by_column(
@@ -128,12 +130,10 @@ def _by_column(
 
 def _best(cells: pd.DataFrame, table: pd.DataFrame) -> pd.Series:
     """By their ranks, with each column standing as a benchmark of its own."""
-    item, cluster = units_of(cells)
-    roles = {"column": "benchmark", "_row": "model"}
-    contest = cells[[*roles, "correct"]].assign(id=item, cluster=cluster).rename(columns=roles)
-    ranked = with_ranks(
-        table[[*roles, "items", "accuracy"]].rename(columns=roles), ranked_pairs(contest)
-    )
+    pairs = all_pairs(cells.assign(model=cells["_row"]), by=["column"])
+    pairs["p_holm"] = pairs.groupby("column")["p"].transform(holm)
+    runs = table.assign(benchmark=table["column"], model=table["_row"])
+    ranked = with_ranks(runs, pairs.rename(columns={"column": "benchmark"}))
     has_rivals = ranked.groupby("benchmark")["model"].transform("size") > 1
     return has_rivals & (ranked["rank_low"] == 1) & (ranked["accuracy"] > 0)
 
@@ -171,7 +171,7 @@ def _references(
     cells: pd.DataFrame, people: pd.DataFrame | None, by: str, models: set[str]
 ) -> Iterator[pd.DataFrame]:
     """The rows for people and for chance, over the items that some model met."""
-    items, rows = cells.drop_duplicates(["column", *ITEM]), {}
+    items, rows = cells.iloc[first_rows(codes_of(cells, ["column", *ITEM]))], {}
     if people is not None and len(people):
         rates = people.filter([*ITEM, "human_accuracy", "lenient"])
         rated = joined(items, rates.astype({"id": plain(items.head(0))["id"].dtype}))
