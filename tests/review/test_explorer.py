@@ -275,6 +275,8 @@ def test_a_filter_from_the_report(book, monkeypatch, query, rows):
 def test_a_filter_that_names_nothing_is_refused(book):
     with pytest.raises(UserError, match=r'no model "adda"\. Did you mean "ada"'):
         Explorer(book, model="adda")
+    with pytest.raises(UserError, match='no id "hardd"'):
+        Explorer(book, id="hardd")
     explorer = Explorer(book)
     explorer.query.value = "modle=ada"
     assert "not applied" in explorer.problem.value and len(explorer.rows) == 4

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from helpers.stats.clusters import codes_of, effective_sizes, first_rows, tally, units_of
-from helpers.stats.intervals import Interval, bootstrap_mean, can_resample, wilson
+from helpers.stats.clusters import codes_of, first_rows, tally, units_of
+from helpers.stats.intervals import Interval, estimates
 
 MEASURES = ["n", "correct", "accuracy", "low", "high", "items", "left_out", "chance"]
 
@@ -41,17 +41,17 @@ def accuracy(
         hits, tries, owner = tally(group, cluster, right)
         if len(owner) == len(items) and np.ptp(cluster):  # the groups are the clusters themselves
             hits, tries, owner = cells
-    n, correct = np.bincount(group), np.bincount(owner, hits)
-    share, size = correct / n, effective_sizes(hits, tries, owner)
-    low, high = wilson(share * size, size)
-    if interval == "bootstrap":
-        for at, own in pd.Series(owner).groupby(owner).indices.items():
-            if can_resample(tries[own], share[at], size[at]):
-                low[at], high[at] = bootstrap_mean(hits[own], tries[own])
+    n = np.bincount(group)
     chances = scores["chance"].to_numpy(float)[known] if "chance" in scores else 0 * right
-    left_out, chance = np.bincount(every_group)[present] - n, np.bincount(group, chances) / n
-    columns = (n, correct.astype(int), share, low, high, items, left_out, chance, size)
-    return keys[present].reset_index(drop=True).assign(**dict(zip(measures, columns, strict=False)))
+    table = keys[present].assign(
+        n=n,
+        correct=np.bincount(owner, hits).astype(int),
+        items=items,
+        left_out=np.bincount(every_group)[present] - n,
+        chance=np.bincount(group, chances) / n,
+        **estimates(hits, tries, owner, interval),
+    )
+    return table[[*by, *measures]].reset_index(drop=True)
 
 
 def plain(frame: pd.DataFrame) -> pd.DataFrame:

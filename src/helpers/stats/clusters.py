@@ -17,7 +17,7 @@ Codes = NDArray[np.int64]
 def codes_of(frame: pd.DataFrame, columns: Sequence[str]) -> Codes:
     """A number for each combination of values, from 0 in order of appearance."""
     codes, size = np.zeros(len(frame), np.int64), 1
-    for _, values in frame[list(columns)].items():
+    for values in (frame[column] for column in columns):
         if isinstance(values.dtype, pd.CategoricalDtype):
             own, kinds = values.cat.codes.to_numpy(), values.cat.categories
         else:
@@ -63,10 +63,10 @@ def by_cluster(clusters: ArrayLike | None, *values: ArrayLike) -> list[Floats]:
     columns = [np.asarray(column, dtype=float) for column in values]
     if clusters is None:
         return columns
-    labels = pd.Series(clusters)
-    if labels.dtype != np.int64:
-        labels = np.where(_is_blank(labels), ~np.arange(len(labels)), pd.factorize(labels)[0])
-    codes = pd.factorize(labels)[0]
+    if getattr(clusters, "dtype", None) != np.int64:
+        labels = pd.Series(clusters)
+        clusters = np.where(_is_blank(labels), ~np.arange(len(labels)), pd.factorize(labels)[0])
+    codes = pd.factorize(np.asarray(clusters))[0]
     return [np.bincount(codes, column).astype(float) for column in columns]
 
 

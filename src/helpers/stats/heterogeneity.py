@@ -7,7 +7,7 @@ from scipy.optimize import minimize_scalar
 from scipy.special import betainc, ndtri, xlogy
 from scipy.stats import chi2, fisher_exact
 
-from helpers.stats.accuracy import accuracy, plain
+from helpers.stats.accuracy import accuracy, joined, plain
 from helpers.stats.clusters import Floats, first_rows, units_of
 from helpers.stats.intervals import Interval
 from helpers.stats.paired import holm
@@ -20,10 +20,7 @@ def accuracy_by_group(
     scores: pd.DataFrame, groups: pd.DataFrame, interval: Interval = "wilson"
 ) -> pd.DataFrame:
     """`accuracy` of each run in each of `groups`: rows of benchmark, id, grouping and group."""
-    # Each reply is repeated for every grouping, so its text columns become categories first.
-    replies = scores.filter([*RUN, "status"]).astype("category")
     item, cluster = units_of(scores)
-    replies = replies.assign(id=item, **scores.filter(["correct", "chance"]))
     firsts = first_rows(item)
     known = plain(scores[["benchmark", "id"]].iloc[firsts])
     members = known.assign(item=item[firsts], cluster=cluster[firsts]).merge(groups)
@@ -32,8 +29,8 @@ def accuracy_by_group(
     alone = within.groupby([members["benchmark"], members["grouping"]]).transform("max") == 1
     alone &= members.groupby("benchmark")["cluster"].transform("nunique") > 1
     members["cluster"] = members["cluster"].mask(alone, ~members["item"])
-    members = members[["item", "cluster"]].join(members[["grouping", "group"]].astype("category"))
-    grouped = replies.merge(members.rename(columns={"item": "id"}))
+    replies = scores.filter([*RUN, "status", "correct", "chance"]).assign(id=item)
+    grouped = joined(replies, members[["cluster", "grouping", "group"]].assign(id=members["item"]))
     return accuracy(grouped, [*RUN, "grouping", "group"], interval=interval, effective_n=True)
 
 

@@ -3,10 +3,11 @@
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import ndtr, stdtrit
 
-from helpers.stats.clusters import Floats, Z, by_cluster, effective_size
+from helpers.stats.clusters import Codes, Floats, Z, by_cluster, effective_size, effective_sizes
 
 __all__ = ["Floats", "Interval", "Z", "bootstrap_mean", "effective_size", "pooled", "wilson"]
 
@@ -25,6 +26,23 @@ def wilson(correct: ArrayLike, n: ArrayLike) -> tuple[Floats, Floats]:
     return np.where(hits <= 0, 0.0, low), np.where(hits >= size, 1.0, high)
 
 
+def estimates(
+    hits: Floats, tries: Floats, group: Codes, interval: Interval = "wilson"
+) -> dict[str, Floats]:
+    """The accuracy, low, high and effective_n of each group, from the counts of its clusters."""
+    share = np.bincount(group, hits) / np.bincount(group, tries)
+    size = effective_sizes(hits, tries, group)
+    low, high = wilson(share * size, size)
+    if interval == "bootstrap":
+        # With less, a bootstrap is far too narrow (0 of 4 gives 0 to 0), and Wilson's stands.
+        enough = np.bincount(group, tries) ** 2 / np.bincount(group, tries**2) >= FEWEST_TO_DRAW
+        enough &= np.minimum(share, 1 - share) * size >= FEWEST_OF_A_KIND
+        for at, own in pd.Series(group).groupby(group).indices.items():
+            if enough[at]:
+                low[at], high[at] = bootstrap_mean(hits[own], tries[own])
+    return {"accuracy": share, "low": low, "high": high, "effective_n": size}
+
+
 def pooled(
     right: ArrayLike,
     trials: ArrayLike,
@@ -33,18 +51,8 @@ def pooled(
 ) -> dict[str, float]:
     """The accuracy, low and high that `accuracy` gives for items with these counts."""
     hits, tries = by_cluster(clusters, right, trials)
-    share, size = float(hits.sum() / tries.sum()), effective_size(hits, tries)
-    if interval == "bootstrap" and can_resample(tries, share, size):
-        low, high = bootstrap_mean(hits, tries)
-    else:
-        low, high = map(float, wilson(share * size, size))
-    return {"accuracy": share, "low": low, "high": high}
-
-
-def can_resample(sizes: Floats, share: float, effective_n: float) -> bool:
-    """With less, a bootstrap is far too narrow (0 of 4 gives 0 to 0), and Wilson's stands in."""
-    enough = sizes.sum() ** 2 / (sizes @ sizes) >= FEWEST_TO_DRAW
-    return bool(enough and min(share, 1 - share) * effective_n >= FEWEST_OF_A_KIND)
+    found = estimates(hits, tries, np.zeros(len(hits), np.int64), interval)
+    return {name: float(found[name][0]) for name in ("accuracy", "low", "high")}
 
 
 def bootstrap_mean(

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.special import expit, log_expit, softmax
+from scipy.special import expit, log_expit
 
 from helpers.stats.clusters import Floats, Z, by_cluster
 
@@ -66,12 +66,11 @@ def fit_irt(
     ability, slope = np.zeros(right.shape[1]), np.ones(right.shape[1])
     for _ in range(ROUNDS):
         before = np.concatenate([ability, slope])
-        weights = _posterior(right, tried, ability, slope, grid) * times[:, None]
-        ability, slope = _climb(
-            right.T @ weights, tried.T @ weights, ability, slope, grid, own_slopes
-        )
+        posterior = _posterior(right, tried, ability, slope, grid)
+        hits, tries = ((cells.T * times) @ posterior for cells in (right, tried))
+        ability, slope = _climb(hits, tries, ability, slope, grid, own_slopes)
         # Restoring z to mean 0 and variance 1 saves hundreds of rounds (Liu, Rubin and Wu 1998).
-        mass = weights.sum(axis=0) / times.sum()
+        mass = times @ posterior / times.sum()
         centre = mass @ grid
         ability, slope = ability - slope * centre, slope * np.sqrt(mass @ (grid - centre) ** 2)
         if np.abs(np.concatenate([ability, slope]) - before).max() < TOLERANCE:
@@ -104,7 +103,12 @@ def _posterior(
 ) -> Floats:
     """For each item, how likely each value of z is."""
     logits = _logits(ability, slope, grid)
-    return np.asarray(softmax(right @ logits + tried @ log_expit(-logits) - grid**2 / 2, axis=1))
+    known = np.column_stack([right, tried, np.ones(len(right))])
+    odds: Floats = known @ np.vstack([logits, log_expit(-logits), -(grid**2) / 2])
+    odds -= odds.max(axis=1, keepdims=True)  # in place, as this may be millions of numbers
+    np.exp(odds, out=odds)
+    odds /= odds.sum(axis=1, keepdims=True)
+    return odds
 
 
 def _climb(
@@ -136,7 +140,7 @@ def _uncertainty(
     expected = tried * (posterior @ chances.T)
     complete = np.sum(counted * (posterior @ (chances * (1 - chances)).T), axis=0)
     missing = -(expected.T * times) @ expected
-    for weights, at_point in zip(posterior.T, chances.T, strict=True):
-        missing += (counted.T * weights) @ tried * np.outer(at_point, at_point)
+    for who, own in enumerate(chances):
+        missing[who] += counted[:, who] @ (tried * (posterior @ (own * chances).T))
     prior = np.eye(len(complete)) / ABILITY_SD**2
     return np.linalg.inv(np.diag(complete) - missing + prior), right - expected

@@ -1,7 +1,7 @@
 """What a rule of thumb scores with no model at all."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -49,26 +49,18 @@ def _rules(items: Sequence[Item]) -> Iterator[tuple[str, Sequence[Item], Floats,
         rule = "commonest open answer" if choices else "commonest key"
         if kinds > 1:  # one key for all is a stand-in, such as "any valid plan"
             yield rule, others, right.to_numpy(float), 1 / kinds, kinds
-    merits: dict[str, tuple[list[Item], Callable[[Item], list[int]]]] = {
-        "longest option": (choices, lambda item: [len(option) for option in item.options]),
-        "question overlap": (
-            [item for item in choices if item.context or item.question],
-            lambda item: _overlaps(item, f"{item.context} {item.question}"),
-        ),
-        "caption overlap": (
-            [item for item in choices if item.caption],
-            lambda item: _overlaps(item, item.caption),
-        ),
-    }
-    for rule, (able, merit) in merits.items():
-        if able:
-            credit = np.array([_credit(item, merit(item)) for item in able])
-            yield rule, able, credit, _chance(able), 1
+    lengths = [(item, list(map(len, item.options))) for item in choices]
+    asked = [_overlaps(i, f"{i.context} {i.question}") for i in choices if i.context or i.question]
+    captioned = [_overlaps(item, item.caption) for item in choices if item.caption]
+    rules = {"longest option": lengths, "question overlap": asked, "caption overlap": captioned}
+    for rule, merits in rules.items():
+        if able := [item for item, _ in merits]:
+            yield rule, able, np.array([_credit(*each) for each in merits]), _chance(able), 1
 
 
-def _overlaps(item: Item, text: str) -> list[int]:
+def _overlaps(item: Item, text: str) -> tuple[Item, list[int]]:
     words = set(_WORD.findall(text.casefold()))
-    return [len(words.intersection(_WORD.findall(option.casefold()))) for option in item.options]
+    return item, [len(words.intersection(_WORD.findall(each.casefold()))) for each in item.options]
 
 
 def _credit(item: Item, merits: list[int]) -> float:

@@ -82,22 +82,20 @@ class Casebook:
         return self.coded.assign(status=status, correct=(said == 1).astype(int), scorer=scorer)
 
     def case(self, row: int, scorer: str = "") -> Case:
-        return self._cases(self.replies.loc[[row]], scorer)[0]
+        return self._case(self.replies.loc[row], scorer)
 
     def cases(self, rows: Sequence[int]) -> list[Case]:
         """Only these replies are read: all the text may be gigabytes."""
-        return self._cases(self.book.replies(rows=rows))
+        return [self._case(stored) for _, stored in self.book.replies(rows=rows).iterrows()]
 
-    def _cases(self, replies: pd.DataFrame, scorer: str = "") -> list[Case]:
-        cases = []
-        for row, values in replies.astype(object).where(replies.notna(), None).to_dict("index").items():
-            reply = Reply(**values | {"options": tuple(values["options"])})
-            item = self.book.item(reply.benchmark, reply.id)
-            score = self.scored_by(scorer).loc[row].to_dict()
-            said = {label: self.coded.at[row, column] for column, label in self.scorers.items()}
-            verdicts = {label: bool(value) for label, value in said.items() if pd.notna(value)}
-            cases.append(Case(item, reply, score, self.labels.get(row, []), verdicts, self.names))
-        return cases
+    def _case(self, stored: pd.Series, scorer: str = "") -> Case:
+        row, values = stored.name, stored.replace({float("nan"): None}).to_dict()
+        reply = Reply(**values | {"options": tuple(values["options"])})
+        item = self.book.item(reply.benchmark, reply.id)
+        score = self.scored_by(scorer).loc[row].to_dict()
+        said = {label: self.coded.at[row, column] for column, label in self.scorers.items()}
+        verdicts = {label: bool(value) for label, value in said.items() if pd.notna(value)}
+        return Case(item, reply, score, self.labels.get(row, []), verdicts, self.names)
 
     def label_of(self, row: int, person: str) -> Label | None:
         by_people = (own for own in self.labels.get(row, []) if own.by == "person")

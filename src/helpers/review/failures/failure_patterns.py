@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import pandas as pd
 
 from helpers.conditions import CONDITIONS
-from helpers.stats.accuracy import verdicts_of
+from helpers.stats.accuracy import joined, plain, verdicts_of
 
 SCORERS = ["correct", "lenient", "published", "judge", "graded"]
 _ITEM = ["benchmark", "id"]
@@ -37,14 +37,12 @@ def flipped_by_ablation(scores: pd.DataFrame, own: Mapping[str, Mapping[str, str
     keys = [*_ITEM, "model", "condition"]
     trials = scores[keys].assign(right=verdicts_of(scores, "correct"))
     repeats = trials.groupby(keys, sort=False)["right"]
-    runs = trials[["benchmark", "condition"]].drop_duplicates()
-    baselines = [
+    runs = plain(trials[["benchmark", "condition"]].drop_duplicates())
+    runs["baseline"] = [
         own.get(benchmark, {}).get(name, CONDITIONS.get(name, CONDITIONS["base"]).baseline)
         for benchmark, name in runs.itertuples(index=False)
     ]
-    by_run = pd.Series(baselines, pd.MultiIndex.from_frame(runs), dtype="str", name="baseline")
-    compared = trials.join(by_run, on=["benchmark", "condition"])
-    under_baseline = trials[keys].assign(condition=compared["baseline"])
+    under_baseline = trials[keys].assign(condition=joined(trials, runs)["baseline"].array)
     before = under_baseline.join(repeats.mean(), on=keys)["right"]
     after = repeats.transform("mean")
     gained = (before < 0.5) & (after > 0.5) & (trials["right"] == 1)

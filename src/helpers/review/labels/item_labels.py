@@ -44,8 +44,13 @@ def tags_of(workspace: Workspace, benchmark: str, labeller: str, field: str) -> 
     return {ln.get("id", ""): ln.get("value", "") for ln in lines if ln.get("field") == field}
 
 
+def names_a_folder(benchmark: str) -> bool:
+    path = Path(benchmark)
+    return not (path.is_absolute() or ".." in path.parts or len(benchmark.encode()) > 255)
+
+
 def _folder(workspace: Workspace, kind: str, benchmark: str) -> Path:
-    if Path(benchmark).is_absolute() or ".." in Path(benchmark).parts:
+    if not names_a_folder(benchmark):
         raise UserError(f'"{benchmark}" cannot name a folder. Rename the benchmark in the study.')
     return workspace.labels / kind / benchmark
 

@@ -10,6 +10,7 @@ from helpers.benchmarks.files.columns import Layout, plain_name
 from helpers.benchmarks.files.rows import Row, brief, folded
 from helpers.benchmarks.files.table_file import each_row
 from helpers.errors import UserError, suggest
+from helpers.review.labels.item_labels import names_a_folder
 from helpers.workspace import Workspace, declare_input
 
 FIELDS = ("reasoning_type", "skills")
@@ -55,12 +56,8 @@ def read_tags(paths: Iterable[Path]) -> pd.DataFrame:
 
 def tags_in_workspace(workspace: Workspace, benchmark: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     """What lies in data/labels/tags/BENCHMARK/, and in data/labels/controls/BENCHMARK/."""
-    if (
-        Path(benchmark).is_absolute()
-        or ".." in Path(benchmark).parts
-        or len(benchmark.encode()) > 255
-    ):
-        return read_tags([]), read_tags([])  # no folder can have this name
+    if not names_a_folder(benchmark):
+        return read_tags([]), read_tags([])
     tags, controls = (_listed(workspace.labels / kind / benchmark) for kind in ("tags", "controls"))
     return read_tags(tags), read_tags(controls)
 

@@ -54,19 +54,16 @@ class Answering(Walk):
         if any(self.media(part).failed for part in needed if part):
             return w.HTML("This item cannot be shown whole, so it takes no answer. Choose Next.")
 
-        def choice(text: str, response: str) -> w.Button:
-            return self.button(text, self.while_shown(partial(self._answer, response)))
-
         offered = "" if self._several else LETTERS[: len(item.options)]
-        self.letters = [choice(letter, letter) for letter in offered]
-        self.give_up = choice("I cannot answer", NO_ANSWER)
+        self.letters = [self.button(letter, partial(self._answer, letter)) for letter in offered]
+        self.give_up = self.button("I cannot answer", partial(self._answer, NO_ANSWER))
         if not self.letters:
             hint = "one letter or several, as A+C" if item.options else "type it and press Enter"
             self.typed = typed = text_box("Answer", hint, "400px")
             # Saved on Enter, and on leaving the box. Only Enter moves on.
             self._entered = False
             typed.on_msg(self._note_enter)
-            self.on_change(typed, self.while_shown(partial(self._take_typed, item)))
+            self.on_change(typed, partial(self._take_typed, item))
         self._mark(item)
         return row(*(self.letters or [self.typed]), self.give_up)
 
@@ -90,7 +87,7 @@ class Answering(Walk):
     def _answer(self, response: str, *, move_on: bool = True) -> None:
         item = self.items[self.at]
         if not (response or self.done.get(item.id)):
-            return
+            return self.say("")
         save_answer(self.workspace, self.benchmark.value, item.id, self.person, response, item)
         self.done[item.id] = response
         if move_on and response:
@@ -135,7 +132,7 @@ class Tagging(Walk):
     def _controls(self, item: Item) -> w.Widget:
         self.tags = {}
         self.own_tag = text_box("Own tag", "name it and press Enter", "290px")
-        self.on_change(self.own_tag, self.while_shown(self._add_tag))
+        self.on_change(self.own_tag, self._add_tag)
         self._row = row()
         self._mark()
         return self._row
@@ -147,7 +144,7 @@ class Tagging(Walk):
             for tag, name in self._known.items():
                 if tag not in self.tags:
                     self.tags[tag] = w.ToggleButton(description=name, layout={"width": "auto"})
-                    self.on_change(self.tags[tag], self.while_shown(partial(self._toggle, tag)))
+                    self.on_change(self.tags[tag], partial(self._toggle, tag))
                 self.tags[tag].value = tag in chosen
         self._row.children = [*self.tags.values(), self.own_tag]
 
@@ -155,6 +152,7 @@ class Tagging(Walk):
         tag = " ".join(self.own_tag.value.replace(";", ",").split())
         with self.quietly():
             self.own_tag.value = ""
+        self.say("")
         if tag:
             self._known.setdefault(tag, tag)
             self._mark()

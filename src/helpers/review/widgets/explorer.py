@@ -1,7 +1,7 @@
 """The failure explorer: filters, a list of replies, one reply in full, and its labels."""
 
 import os
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from html import escape
 
@@ -68,7 +68,7 @@ class Explorer:
         for name, control in self.filters.items():
             form.on_change(control, partial(self._choose, name))
         form.on_change(self.query, lambda: self._take_query(self.query.value))
-        form.on_change(form.name, self._rename)
+        form.on_change(form.name, lambda: self.filters["labels"].value and self._choose("labels"))
         form.on_change(self.listing, self._open_listed)
         form.on_change(self.view, self._draw)
         form.on_change(self.maths, self._draw)
@@ -114,47 +114,36 @@ class Explorer:
             self.problem.value = f'<span role="alert">The filter is not applied. {reason}</span>'
 
     def _choose(self, name: str) -> None:
-        with self.form.quietly():
-            status = self.filters["status"]
-            both_ways = name in ("pattern", "baseline") and self.filters[name].value
-            if both_ways and status.value == NOT_CORRECT:
-                status.value = ""
-        if name in ("benchmark", "grouping"):
-            self._set_menus(self._wanted(), keep=False)
-        self._filter()
+        wanted = self._wanted()
+        both_ways = name in ("pattern", "baseline") and getattr(wanted, name)
+        if both_ways and wanted.status == NOT_CORRECT:
+            wanted = replace(wanted, status="")
+        self._apply(wanted, keep=name not in ("benchmark", "grouping"))
 
-    def _apply(self, wanted: Filter) -> None:
-        self._set_menus(wanted, keep=True)
-        self._filter()
-
-    def _set_menus(self, wanted: Filter, *, keep: bool) -> None:
-        """Offer what the benchmark has. Unless `keep`, a choice that it lacks is dropped."""
+    def _apply(self, wanted: Filter, *, keep: bool = True) -> None:
+        """The menus offer what the benchmark has. Unless `keep`, a choice that it lacks goes."""
         offered = self.finder.offered(wanted.benchmark, wanted.grouping)
         with self.form.quietly():
             for name, control in self.filters.items():
                 value = getattr(wanted, name)
-                if name not in offered:
+                if name in offered:
+                    self._set_menu(name, [*offered[name], *[value] * keep], value)
+                else:
                     control.value = value
-                    continue
-                values = list(dict.fromkeys([*offered[name], *[value] * bool(keep and value)]))
-                printed: Callable[[str], str] = self.casebook.names if name in _PRINTED else str
-                if name == "scorer":
-                    printed = self.casebook.scorers.__getitem__
-                anything = "the study's" if name == "scorer" else "any"
-                with control.hold_sync():
-                    control.options = [(anything, ""), *((printed(v), v) for v in values)]
-                    control.value = value if value in values else ""
-                control.layout.display = "none" if name in _MENUS_IF_ANY and not values else None
-
-    def _filter(self) -> None:
-        self.rows = self.finder.find(wanted := self._wanted())
-        with self.form.quietly():
-            self.query.value, self.problem.value = wanted.query(), ""
+            self.query.value, self.problem.value = self._wanted().query(), ""
+        self.rows = self.finder.find(self._wanted())
         self._open(0)
 
-    def _rename(self) -> None:
-        if self.filters["labels"].value:
-            self._filter()
+    def _set_menu(self, name: str, values: list[str], chosen: str) -> None:
+        control, printed = self.filters[name], self.casebook.names if name in _PRINTED else str
+        texts = {value: printed(value) for value in values if value}
+        if name == "scorer":
+            texts = {column: self.casebook.scorers[column] for column in texts}
+        anything = "the study's" if name == "scorer" else "any"
+        with control.hold_sync():
+            control.options = [(anything, ""), *((text, value) for value, text in texts.items())]
+            control.value = chosen if chosen in texts else ""
+        control.layout.display = "none" if name in _MENUS_IF_ANY and not texts else None
 
     def _move(self, by: int) -> None:
         self._open(max(0, min(self.at + by, len(self.rows) - 1)))

@@ -13,6 +13,8 @@ from helpers.review.failures import failure_patterns
 from helpers.review.failures.casebook import Casebook
 from helpers.scoring import STATUSES
 from helpers.scoring.frames import TRIAL
+from helpers.stats.accuracy import plain
+from helpers.stats.clusters import codes_of, first_rows
 
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
@@ -20,6 +22,7 @@ Mask = NDArray[np.bool_]
 NOT_CORRECT = "not correct"
 LABEL_FILTERS = ("not labelled by me", "labelled by me", "labelled by anyone", "overruled")
 _EXACT = ("benchmark", "model", "condition", "rule", "id")
+_SHARED = {"turn": TRIAL, "repeat": ["model", "condition"], "condition": ["model"]}  # by siblings
 _OF_THE_SERVER = ("token", "theme", "template")  # in the page's address
 
 
@@ -58,55 +61,48 @@ def parse_query(query: str) -> dict[str, str]:
 class Finder:
     def __init__(self, casebook: Casebook) -> None:
         self._casebook = casebook
-        book, scores = casebook.book, casebook.scores
-        self._codes: dict[str, Rows] = {}
-        self.choices: dict[str, list[str]] = {}
-        for column in [*_EXACT, "repeat", "turn"]:
-            values = scores.get(column, pd.Series("", scores.index))
-            self._codes[column], names = pd.factorize(values, sort=column in ("repeat", "turn"))
-            self.choices[column] = names.tolist()
+        book, scores = casebook.book, casebook.coded
+        self._scores = scores.assign(rule=scores.get("rule", ""))  # the first release had none
+        self._replies = casebook.replies  # read now, as a later build may replace the file
         self._final: Mask = scores["final"].to_numpy()
         # Turns are asked in rounds and stored so. They are read one conversation at a time.
-        self._order = np.lexsort((scores["turn"], scores.groupby(TRIAL, sort=False).ngroup()))
+        self._order = np.lexsort((scores["turn"], codes_of(scores, TRIAL)))
 
-        self._item_codes, keys = pd.MultiIndex.from_frame(scores[["benchmark", "id"]]).factorize()
-        items = [book.item(*key) for key in keys]
-        self.choices["skill"] = sorted({skill for item in items for skill in item.skills})
+        self._item_codes = codes_of(scores, ["benchmark", "id"])
+        keys = plain(scores[["benchmark", "id"]].iloc[first_rows(self._item_codes)])
+        items = map(book.item, keys["benchmark"], keys["id"])
         texts = (
             (i.id, i.context, i.question, i.answer, i.caption, i.transcript, *i.options, *groups)
             for i in items
             for groups in [i.groups.values()]
         )
         self._item_texts = pd.Series(map("\n".join, texts), dtype="str")
-        groups = book.groups()
-        groups["item"] = keys.get_indexer(pd.MultiIndex.from_frame(groups[["benchmark", "id"]]))
-        self._groups = groups[groups["item"] >= 0]
+        self._groups = book.groups().merge(keys.assign(item=range(len(keys))))
         self._people = failure_patterns.people_accuracy(book.items(), book.humans())
 
         self._with_text = lru_cache(8)(self._search)
         self._patterns_by = lru_cache(4)(self._patterns)
         self.patterns = self._patterns_by("")
+        self.offered = lru_cache(16)(self._offered)
+        self.choices = self.offered()
 
-    def offered(self, benchmark: str = "", grouping: str = "") -> dict[str, list[str]]:
+    def _offered(self, benchmark: str = "", grouping: str = "") -> dict[str, list[str]]:
         """The values that each menu can take for a benchmark, or for all."""
         rows = self._equal("benchmark", benchmark) if benchmark else np.ones_like(self._final)
-        scores, groups = self._casebook.scores, self._groups
-        groups = groups[groups["benchmark"] == benchmark] if benchmark else groups
-        found = {
-            name: [self.choices[name][at] for at in np.unique(self._codes[name][rows])]
-            for name in ("model", "condition", "rule")
-        }
-        scorers = self._casebook.scorers
-        seen = set(scores["status"][rows].unique()) if benchmark else STATUSES
+        scores = self._scores[rows]
+        groups = self._groups[self._groups["item"].isin(self._item_codes[rows])]
+        conditions = list(scores["condition"].unique())
+        seen = set(scores["status"].unique()) if benchmark else STATUSES
         return {
-            "benchmark": self.choices["benchmark"],
-            **found,
-            "rule": sorted(filter(None, found["rule"])),
+            "benchmark": list(self._scores["benchmark"].unique()),
+            "model": list(scores["model"].unique()),
+            "condition": conditions,
+            "rule": sorted(filter(None, scores["rule"].unique())),
             "status": [NOT_CORRECT, *(status for status in STATUSES if status in seen)],
             "pattern": [n for n, at in self.patterns.items() if not benchmark or at[rows].any()],
             "labels": list(LABEL_FILTERS),
-            "scorer": [column for column in scorers if scores[column][rows].notna().any()],
-            "baseline": found["condition"] if len(found["condition"]) > 1 else [],
+            "scorer": [name for name in self._casebook.scorers if scores[name].notna().any()],
+            "baseline": conditions if len(conditions) > 1 else [],
             "skill": sorted(groups.loc[groups["grouping"] == "skill", "group"].unique()),
             "grouping": sorted(groups["grouping"].unique()),
             "group": sorted(groups.loc[groups["grouping"] == grouping, "group"].unique()),
@@ -116,12 +112,14 @@ class Finder:
         """A filter that names what the study lacks is an error, and not an empty list."""
         known = [field.name for field in fields(Filter) if field.name != "labeller"]
         offered = self.offered(wanted.get("benchmark", ""), wanted.get("grouping", ""))
-        offered |= {"status": [NOT_CORRECT, *STATUSES], "pattern": list(self.patterns)}
+        offered = offered | {"status": [NOT_CORRECT, *STATUSES], "pattern": list(self.patterns)}
         for name, value in sorted(wanted.items(), key=lambda pair: pair[0] != "benchmark"):
             if name not in known:
                 raise UserError(f'There is no filter "{name}". {suggest(name, known)}')
             if value and value not in offered.get(name, [value]):
                 raise UserError(f'There is no {name} "{value}". {suggest(value, offered[name])}')
+        if (id_ := wanted.get("id")) and not self._equal("id", id_).any():
+            raise UserError(f'There is no id "{id_}". The filter "text" finds a part of one.')
         all_turns = wanted.get("all_turns", "").lower() not in ("", "0", "false")
         return Filter(**{**wanted, "all_turns": all_turns})  # type: ignore[arg-type]
 
@@ -157,22 +155,16 @@ class Finder:
         "turn", or "run": both model and condition. Each is the last turn, of this repeat if there
         is one. A model that was not run under this condition is shown under another.
         """
-        fixed = {
-            "turn": ["model", "condition", "repeat"],
-            "repeat": ["model", "condition"],
-            "condition": ["model"],
-        }
-        same = self._item_codes == self._item_codes[row]
-        for column in fixed.get(differing, []):
-            same &= self._codes[column] == self._codes[column][row]
-        rows = np.union1d(np.flatnonzero(same & (self._final | (differing == "turn"))), [row])
-        repeat, condition = self._codes["repeat"], self._codes["condition"]
-        not_base = ~self._equal("condition", self._casebook.book.study.baseline)[rows]
-        unlike = [codes[rows] != codes[row] for codes in (repeat, condition)]
-        rows = rows[np.lexsort((unlike[0], condition[rows], not_base, unlike[1], rows != row))]
-        columns = ["model", "condition"] if differing == "run" else [differing]
-        keys = np.column_stack([self._codes[column][rows] for column in columns])
-        return rows[np.unique(keys, axis=0, return_index=True)[1]]
+        peers = self._scores[self._item_codes == self._item_codes[row]]
+        peers = plain(peers[peers["final"] | (differing == "turn") | (peers.index == row)])
+        unlike = peers[TRIAL] != peers.loc[row, TRIAL]
+        order = {name: pd.factorize(peers[name])[0] for name in ("model", "condition")}
+        not_base = peers["condition"] != self._casebook.book.study.baseline
+        wishes = [peers.index != row, unlike["condition"], not_base, order["condition"]]
+        best = peers.assign(**order).iloc[np.lexsort([unlike["repeat"], *wishes[::-1]])]
+        best = best[~unlike.loc[best.index, _SHARED.get(differing, [])].any(axis=1)]
+        apart = ["model", "condition"] if differing == "run" else [differing]
+        return np.asarray(best.drop_duplicates(apart).sort_values(apart).index)
 
     def _patterns(self, scorer: str) -> dict[str, Mask]:
         casebook, people = self._casebook, self._people
@@ -190,17 +182,15 @@ class Finder:
         return {name: self._mask(marks) for name, marks in found.items()}
 
     def _mask(self, marks: pd.Series) -> Mask:
-        return np.asarray(marks.reindex(self._casebook.scores.index, fill_value=False), bool)
+        return np.asarray(marks.reindex(self._scores.index, fill_value=False), bool)
 
     def _equal(self, column: str, value: str) -> Mask:
-        names = self.choices[column]
-        return np.asarray(self._codes[column] == (names.index(value) if value in names else -1))
+        return np.asarray(self._scores[column] == value)
 
     def _search(self, text: str) -> Mask:
-        replies = self._casebook.replies
         item, response, reasoning = (
             column.str.contains(text, case=False, regex=False).to_numpy(dtype=bool)
-            for column in (self._item_texts, replies["response"], replies["reasoning"])
+            for column in (self._item_texts, self._replies["response"], self._replies["reasoning"])
         )
         return np.asarray(item[self._item_codes] | response | reasoning)
 

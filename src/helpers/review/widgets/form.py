@@ -85,7 +85,6 @@ class Form:
         self._quiet = False
         self._lock = threading.RLock()  # media arrives on other threads
         self._said = 0
-        self._showing = object()
         self.workspace = workspace
         self.name = name_box(book)
         self.controls = w.VBox().add_class("rb-controls")
@@ -103,35 +102,24 @@ class Form:
         self.feedback.value = f'<div class="rb-feedback" data-said="{self._said}">{line}</div>'
 
     def on_change(self, widget: w.Widget, action: Action) -> None:
-        widget.observe(lambda change: self.handle(action), "value")
+        widget.observe(lambda _: widget.comm and self.handle(action), "value")
 
     def button(self, description: str, action: Action) -> w.Button:
         button = w.Button(description=description, layout={"width": "auto", "min_width": "64px"})
-        button.on_click(lambda _: self.handle(action))
+        button.on_click(lambda _: button.comm and self.handle(action))
         return button
 
     def renew(self, make: Callable[[], list[w.Widget]]) -> None:
-        """Each item or reply gets controls of its own. A click that was on its way to the ones
-        before then does nothing, where it would have saved to something not yet seen.
+        """Each item or reply gets controls of its own. The old ones lose their `comm`, so a click
+        that was on its way does nothing, where it would have saved to something not yet seen.
+
+        The browser shows "Saving…" until the next `say`, so each of their actions must end in one.
         """
-        self._showing, old = object(), self.controls.children
+        old = self.controls.children
         with self.quietly():
             self.controls.children = make()
         for control in old:
             _close(control)
-
-    def while_shown(self, action: Action) -> Action:
-        """`action`, for as long as the controls that are being made are the ones on show."""
-        mine = self._showing
-
-        def guarded() -> None:
-            said = self._said
-            if mine is self._showing:
-                action()
-                if said == self._said:  # there was nothing to save
-                    self.say("")
-
-        return guarded
 
     @contextmanager
     def quietly(self) -> Iterator[None]:

@@ -48,8 +48,7 @@ class LabelForm(Form):
         controls = [self.error_type, self.own_type, self.verdict, self.note]
         for control in controls:
             control.disabled = self._row is None or self._call_failed() or not self._labeller
-            action = self._add_type if control is self.own_type else self._save
-            self.on_change(control, self.while_shown(action))
+            self.on_change(control, self._add_type if control is self.own_type else self._save)
         return controls
 
     def _as_on_file(self) -> str:
@@ -63,14 +62,14 @@ class LabelForm(Form):
     def _add_type(self) -> None:
         name = " ".join(self.own_type.value.split())
         if not name:
-            return
+            return self.say("")
         known = {option.casefold(): option for option in self._types}
-        if name.casefold() not in known:
-            self._types.append(name)
+        name = known.setdefault(name.casefold(), name)
+        self._types = list(known.values())
         with self.quietly():
             self.own_type.value = ""
             self.error_type.options = self._types
-            self.error_type.value = known.get(name.casefold(), name)
+            self.error_type.value = name
         self._save()
 
     def _save(self) -> None:
