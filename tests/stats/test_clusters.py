@@ -20,6 +20,8 @@ from helpers.stats import (
     run_standings,
     wilson,
 )
+from helpers.stats.accuracy import joined, plain
+from helpers.stats.clusters import codes_of
 from helpers.stats.heterogeneity import accuracy_by_group, same_skill_p
 from helpers.stats.irt import fit_irt
 from helpers.stats.screening import against_random
@@ -204,3 +206,20 @@ def test_categorical_columns_give_the_tables_that_text_gives():
         stats.ranks,
     ):
         pd.testing.assert_frame_equal(table(coded), table(scores))
+
+
+def test_joined_is_a_merge_that_keeps_categories():
+    frame = pd.DataFrame({"id": list("cabbcd"), "turn": range(6)})
+    table = pd.DataFrame({"id": list("bcbx"), "skill": list("pqrs")})
+    found = joined(frame.astype({"id": "category"}), table)
+    assert found["id"].dtype == "category"
+    pd.testing.assert_frame_equal(plain(found), frame.merge(table))
+
+
+def test_groups_stay_apart_however_many_values_their_columns_have():
+    frame = pd.DataFrame(np.random.default_rng(0).integers(2**16 - 1, size=(1000, 6)))
+    frame = pd.concat([frame, frame.iloc[::-1]], ignore_index=True)
+    frame.iloc[1000:1500, 0] = 0
+    coded = frame.astype(pd.CategoricalDtype(range(2**16 - 1)))
+    expected = frame.groupby(list(frame), sort=False).ngroup()
+    assert codes_of(coded, list(frame)).tolist() == expected.tolist()

@@ -51,7 +51,7 @@ def accuracy(
         chance=np.bincount(group, chances) / n,
         **estimates(hits, tries, owner, interval),
     )
-    return table[[*by, *measures]].reset_index(drop=True)
+    return table[list(dict.fromkeys([*by, *measures]))].reset_index(drop=True)
 
 
 def plain(frame: pd.DataFrame) -> pd.DataFrame:

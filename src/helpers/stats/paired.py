@@ -91,7 +91,7 @@ def holm(p_values: ArrayLike) -> Floats:
 
     p = np.array(p_values, dtype=float)
     if (made := ~np.isnan(p)).sum() > 1:
-        # It collects garbage on every call, which takes a thousand times as long as the correction.
+        # It collects garbage on every call, which takes far longer than the correction.
         with patch.object(gc, "collect"):
             p[made] = multipletests(p[made], method="holm")[1]
     return p

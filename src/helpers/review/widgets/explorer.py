@@ -68,7 +68,7 @@ class Explorer:
         for name, control in self.filters.items():
             form.on_change(control, partial(self._choose, name))
         form.on_change(self.query, lambda: self._take_query(self.query.value))
-        form.on_change(form.name, lambda: self.filters["labels"].value and self._choose("labels"))
+        form.on_change(form.name, self._rename)
         form.on_change(self.listing, self._open_listed)
         form.on_change(self.view, self._draw)
         form.on_change(self.maths, self._draw)
@@ -144,6 +144,10 @@ class Explorer:
             control.options = [(anything, ""), *((text, value) for value, text in texts.items())]
             control.value = chosen if chosen in texts else ""
         control.layout.display = "none" if name in _MENUS_IF_ANY and not texts else None
+
+    def _rename(self) -> None:
+        if self.filters["labels"].value:
+            self._choose("labels")
 
     def _move(self, by: int) -> None:
         self._open(max(0, min(self.at + by, len(self.rows) - 1)))

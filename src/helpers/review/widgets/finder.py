@@ -158,10 +158,11 @@ class Finder:
         peers = self._scores[self._item_codes == self._item_codes[row]]
         peers = plain(peers[peers["final"] | (differing == "turn") | (peers.index == row)])
         unlike = peers[TRIAL] != peers.loc[row, TRIAL]
-        order = {name: pd.factorize(peers[name])[0] for name in ("model", "condition")}
+        order = {name: peers[name].map(self.choices[name].index) for name in ("model", "condition")}
         not_base = peers["condition"] != self._casebook.book.study.baseline
-        wishes = [peers.index != row, unlike["condition"], not_base, order["condition"]]
-        best = peers.assign(**order).iloc[np.lexsort([unlike["repeat"], *wishes[::-1]])]
+        # The last counts most: this reply, then this condition, the baseline, any, and this repeat.
+        faults = unlike["repeat"], order["condition"], not_base, unlike["condition"]
+        best = peers.assign(**order).iloc[np.lexsort([*faults, peers.index != row])]
         best = best[~unlike.loc[best.index, _SHARED.get(differing, [])].any(axis=1)]
         apart = ["model", "condition"] if differing == "run" else [differing]
         return np.asarray(best.drop_duplicates(apart).sort_values(apart).index)

@@ -102,11 +102,11 @@ class Form:
         self.feedback.value = f'<div class="rb-feedback" data-said="{self._said}">{line}</div>'
 
     def on_change(self, widget: w.Widget, action: Action) -> None:
-        widget.observe(lambda _: widget.comm and self.handle(action), "value")
+        widget.observe(lambda _: self.handle(action) if widget.comm else None, "value")
 
     def button(self, description: str, action: Action) -> w.Button:
         button = w.Button(description=description, layout={"width": "auto", "min_width": "64px"})
-        button.on_click(lambda _: button.comm and self.handle(action))
+        button.on_click(lambda _: self.handle(action) if button.comm else None)
         return button
 
     def renew(self, make: Callable[[], list[w.Widget]]) -> None:
