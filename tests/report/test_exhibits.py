@@ -19,6 +19,7 @@ from hypothesis import strategies as st
 from helpers.book import open_book
 from helpers.errors import UserError
 from helpers.report.chapter import Chapter, read_parts
+from helpers.report.exhibits.drawing import curves
 from helpers.report.exhibits.from_frames import to_figure, to_latex
 from helpers.report.exhibits.material import Material
 from helpers.report.exhibits.paper_plan import planned
@@ -256,6 +257,24 @@ def test_five_to_ten_exhibits_are_chosen_and_a_cell_names_its_replies(made):
         counts.append([len(own), own[cell["scorer"]].sum()])
     measured = exhibits["main"].frame.query("source == 'measured'")
     assert counts == measured[["n", "correct"]].to_numpy().tolist()
+
+
+def test_rows_of_one_group_stand_under_one_heading(tmp_path):
+    frame = pd.DataFrame({"model": ["m1", "m2", "m3"], "size_class": ["Big", "Small", "Big"]})
+    Chapter(Workspace(tmp_path), "", "").exhibit(frame, "own", "Ours.", groups="size_class")
+    latex = (tmp_path / "figures/paper/own.tex").read_text()
+    assert re.findall(r"Big|Small|m\d", latex) == ["Big", "m1", "m3", "Small", "m2"]
+
+
+def test_a_models_curves_in_one_panel_differ_in_line_and_band():
+    lines = [{"label": label, "x": x} for label in "abc" for x in (1, 2)]
+    points = pd.DataFrame(lines).assign(panel="", value=0.5, low=0.4, high=0.6, blind=np.nan)
+    (figure,) = curves(points.assign(colour="#0072B2"), "Attempts", "Solved", VENUES["acl"])
+    (ax,) = figure.axes
+    assert len({band.get_hatch() for band in ax.collections}) == 3
+    assert not is_clipped(figure)
+    legend, label = (part.get_window_extent() for part in (ax.get_legend(), ax.xaxis.label))
+    assert label.y0 - legend.y1 > 3 * figure.dpi / 72
 
 
 def test_a_notebook_adds_an_exhibit_and_a_missing_source_changes_nothing(

@@ -170,11 +170,11 @@ class Chapter:
         if shown is not None or not figures:
             if not isinstance(shown, Table):
                 text = self._readable(frame, shown, percent)
-                if groups:
-                    text = gathered(text, heading := groups.replace("_", " "))
-                    sections = text.pop(heading)
-                    text.isetitem(0, pd.Series(map(Heading, text.iloc[:, 0], sections), text.index))
-                shown = Table.of(text.columns, text.to_numpy())
+                heading = groups and groups.replace("_", " ")
+                text = gathered(text, heading) if heading else text
+                sections = text.pop(heading) if heading else [""] * len(text)
+                rows = zip(text.to_numpy(), sections, strict=True)
+                shown = Table.of(text, ([Heading(row[0], group), *row[1:]] for row, group in rows))
             layout = fit(shown, page, width)
             about = f"Answers {answers}. " * bool(answers) + caption
             Path(f"{stem}.tex").write_text(layout.latex(about), encoding="utf-8", newline="\n")

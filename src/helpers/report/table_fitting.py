@@ -138,6 +138,9 @@ def _bounds(
         title = text_width(heading, size)
         words = {heading, *(cell.text for cell in cells if prose)}
         longest = max([0, *(text_width(w, size) for text in words for w in _words(text))])
+        if at == 0:  # a heading over rows may have no more room than their names
+            words = {word for row in table.rows for word in _words(row.group)}
+            longest = max([longest, *(text_width(word, size, True) for word in words)])
         body = full
         if prose and full > _SHORT_SHARE * width:
             body = min(full, width * (_PROSE_SHARE if at or _is_wordy(table) else _STUB_SHARE))

@@ -57,7 +57,8 @@ def in_venue_type(size: float = _SIZE) -> Iterator[None]:
 def _width(text: str, size: float, bold: bool = False) -> float:
     font = FontProperties(family=_FONTS, size=size, weight="bold" if bold else "normal")
     measure = text_to_path.get_text_width_height_descent
-    return float(max((measure(line, font, False)[0] for line in text.splitlines()), default=0))
+    widest = max((measure(line, font, False)[0] for line in text.splitlines()), default=0)
+    return 1.04 * float(widest)  # where letters are fitted to a PNG's pixels, they may run wider
 
 
 def _wrapped(text: str, room: float, size: float, bold: bool = False) -> str:
@@ -116,8 +117,8 @@ def forest(dots: pd.DataFrame, xlabel: str, page: Page, width: str | None = None
         wide = page.column if width == "column" or (width is None and is_narrow) else page.width
         wide = 0.7 * wide if width is None and is_narrow and wide > 300 else wide
         spare = wide - max(62 * len(panels), 2 * beside)
-        margin = min(longest + 2, max(spare, 0.3 * wide), 0.62 * wide)
-        rows["shown"] = [_wrapped(label, margin - 1, size) for label in rows["label"]]
+        margin = min(longest + 1, max(spare, 0.3 * wide), 0.62 * wide)
+        rows["shown"] = [_wrapped(label, margin, size) for label in rows["label"]]
         step = (wide - margin - 4) / len(panels)
         titles = [_wrapped(panel, step - 6, size, bold=True) for panel in panels]
         top, bottom = _LINE * max(map(_lines, titles)) * any(panels) + 3, 24 + 11 * bool(keys)

@@ -1,5 +1,6 @@
 """A study's `results` and `ablation` exhibits: which replies they take, and what captions say."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -40,9 +41,8 @@ def results(exhibit: Exhibit) -> None:
     groups = material.groups[material.groups["benchmark"].isin(exhibit.benchmarks)]
     labels = {column: label for label, column in material.results.scorers.items() if column in runs}
     # Strict rules on bare answers, say, find nothing: that tells of the format, not of the models.
-    blind = [
-        c for c in labels if spec.columns == "scorer" and runs[c].max() == 0 < runs["correct"].max()
-    ]
+    blind = [c for c in labels if spec.columns == "scorer" and runs[c].max() == 0]
+    blind = blind if runs["correct"].any() else []
     unseen = listed(exhibit.names(labels.pop(column)) for column in blind)
     exhibit.frame = table = results_table(
         runs,
@@ -60,22 +60,9 @@ def results(exhibit: Exhibit) -> None:
         raise NoDataError
     by, measured = table["by"].iloc[0], table[table["source"] == "measured"]
     names = exhibit.names.adding(labels if by == "scorer" else {})
-    runs_of = dict(list(plain(runs[RUN].drop_duplicates()).groupby("model")))
-
-    def replies(cell: Any) -> Replies:
-        group = "" if cell.column == TOTAL else cell.column.removeprefix(f"{by}=")
-        own = {
-            benchmark: condition
-            for benchmark, _, condition in runs_of[cell.model].to_numpy()
-            if f" / {condition} / " in f" / {cell.condition} / "
-            and (by != "benchmark" or group in ("", benchmark))
-        }
-        within = (by, group) if group and by not in _NO_GROUPING else ()
-        return Replies(cell.model, own, cell.column if by == "scorer" else "correct", *within)
-
-    exhibit.title = f"Accuracy (%) on {exhibit.on()}" + f", by {names(by)}" * (
-        by not in _NO_GROUPING[:2]
-    )
+    shown = plain(runs[RUN].drop_duplicates())
+    split_by = f", by {names(by)}" if by not in ("", "benchmark") else ""
+    exhibit.title = f"Accuracy (%) on {exhibit.on()}{split_by}"
     shared = [
         _sample(exhibit, measured, runs),
         exhibit.scorer() * (by != "scorer"),
@@ -88,26 +75,21 @@ def results(exhibit: Exhibit) -> None:
     intervals += ", allowing for related items" * _has_clusters(runs)
     if spec.show != "figure":
         has_intervals = spec.intervals or (not by and "intervals" not in spec.model_fields_set)
-        has_total = set(measured.loc[measured["column"] == TOTAL, "model"]) == set(
-            measured["model"]
-        )
-        pooled = "The total pools the items" + ", for models that met every benchmark" * (
-            not has_total
-        )
         overlaps = groups[groups["grouping"] == by].duplicated(ITEM).any()
-        exhibit.table = describe_results(table, names, has_intervals, replies)
+        exhibit.table = describe_results(table, names, has_intervals, partial(_replies, shown))
         exhibit.method = [
             *shared,
             "Bold: the best (underlined) and its ties, which no model beats at p < 0.05 (paired "
             "tests, Holm's correction by column)." * bool(table["best"].any()),
             f"Brackets {intervals}." * has_intervals,
-            f"{pooled}." * (len(exhibit.benchmarks) > 1 and by not in ("scorer", "condition")),
+            _pooling(measured)
+            * (len(exhibit.benchmarks) > 1 and by not in ("scorer", "condition")),
             "An item may count in several columns." * bool(overlaps),
             "Italics: typed in from the source named." * bool(spec.published),
         ]
     if spec.show in ("figure", "both"):
-        most = max(own["condition"].nunique() for own in runs_of.values())
-        is_mixed = by == "benchmark" and most > max(1, len(conditions))
+        most = shown.groupby("model")["condition"].nunique().max()
+        is_mixed = by == "benchmark" and int(most) > max(1, len(conditions))
         exhibit.figures = draw_results(table, names, exhibit.page, spec.width)
         exhibit.figure_method = [
             *shared,
@@ -115,6 +97,24 @@ def results(exhibit: Exhibit) -> None:
             f"Lines {intervals}.",
             "Hollow dots were reported by others." * bool(spec.published),
         ]
+
+
+def _replies(runs: pd.DataFrame, cell: Any) -> Replies:
+    group = {TOTAL: "", f"{cell.by}={TOTAL}": TOTAL}.get(cell.column, cell.column)
+    conditions = {
+        benchmark: condition
+        for benchmark, model, condition in runs.to_numpy()
+        if model == cell.model
+        and f" / {condition} / " in f" / {cell.condition} / "
+        and (cell.by != "benchmark" or group in ("", benchmark))
+    }
+    within = (cell.by, group) if group and cell.by not in _NO_GROUPING else ()
+    return Replies(cell.model, conditions, group if cell.by == "scorer" else "correct", *within)
+
+
+def _pooling(measured: pd.DataFrame) -> str:
+    lacking = set(measured["model"]) - set(measured.loc[measured["column"] == TOTAL, "model"])
+    return f"The total pools the items{', for models that met every benchmark' * bool(lacking)}."
 
 
 def _check_conditions(exhibit: Exhibit) -> None:
