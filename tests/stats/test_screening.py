@@ -107,3 +107,12 @@ def test_a_key_is_suspect_only_if_several_models_give_the_same_wrong_answer():
     ]
     assert strong_models(ranked(a=0.9, b=0.8, c=0.7, d=0.6)) == ["a", "b"]
     assert strong_models(ranked(a=0.9, guesser=0.26)) == ["a"]
+
+
+@pytest.mark.parametrize("right_in_chosen", [2000, 2450, 3000])
+def test_the_exact_test_of_a_large_subset_is_the_hypergeometric_tail(right_in_chosen):
+    rates = pd.Series([1.0] * 10_000 + [0.0] * 10_000)
+    found = against_random(rates, rates.index[10_000 - right_in_chosen :][:5000])
+    draw = hypergeom(20_000, 10_000, 5000)
+    assert found["p"] == pytest.approx(draw.cdf(right_in_chosen), rel=1e-8, abs=0)
+    assert [found["random_low"], found["random_high"]] == list(draw.ppf([0.025, 0.975]) / 5000)

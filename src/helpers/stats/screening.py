@@ -89,6 +89,9 @@ def against_random(
     if mix is None and inflation == 1:
         draw = len(rate), round(rate.sum()), int(size)
         hits = np.arange(max(0, draw[1] + draw[2] - draw[0]), min(draw[1:]) + 1)
+        # Counts twelve standard deviations beyond both the mean and the choice add nothing.
+        least, most = sorted([mean * size, kept @ rate])
+        hits = hits[(hits > least - 6 * size**0.5 - 1) & (hits < most + 6 * size**0.5 + 1)]
         below = np.exp(hypergeom.logpmf(hits, *draw)).cumsum()
         low, high = hits[np.searchsorted(below, [0.025, 0.975])] / size
         p = below[np.clip(np.searchsorted(hits, kept @ rate - 1e-9), 0, len(hits) - 1)]
