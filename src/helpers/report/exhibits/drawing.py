@@ -48,6 +48,7 @@ def in_venue_type(size: float = _SIZE) -> Iterator[None]:
         apply_style()
         mpl.rc("font", family=_FONTS, size=size)
         mpl.rc("axes", titlesize=size)
+        mpl.rc("hatch", linewidth=0.25)
         mpl.rc("legend", fontsize=size)
         mpl.rc("figure.constrained_layout", use=False)
         yield
@@ -228,8 +229,8 @@ def _draw_curves(ax: Axes, points: pd.DataFrame, legend_at: float) -> None:
         own, colour = own.sort_values("x"), own["colour"].iloc[0]
         dashes, hatch = _DASHES[drawn[colour] % 3], _HATCHES[drawn[colour]]
         drawn[colour] += 1
-        band = ax.fill_between(own["x"], own["low"], own["high"], lw=0, hatch_linewidth=0.3)
-        band.set(facecolor=(colour, 0.12 * (not hatch)), hatch=hatch, hatchcolor=(colour, 0.6))
+        band = ax.fill_between(own["x"], own["low"], own["high"], lw=0)
+        band.set(facecolor="none" if hatch else (colour, 0.12), hatch=hatch, hatchcolor=colour)
         (line,) = ax.plot(own["x"], own["value"], marker + dashes, c=colour, ms=3, clip_on=False)
         ax.plot(own["x"], own["blind"], ":", color=colour, linewidth=0.9)
         keys["\u200b" * label.startswith("_") + label] = band, line

@@ -13,6 +13,7 @@ from helpers.report.exhibits.material import Material
 from helpers.report.sentences import counted, listed
 from helpers.report.table_description import Table
 from helpers.report.venues import page_of
+from helpers.stats import main_runs
 from helpers.study.exhibit_spec import ExhibitSpec, model_groups
 
 
@@ -52,6 +53,13 @@ class Exhibit:
             frame = frame.assign(model_group=frame["model"].astype("str").map(groups))
             self.leave_out(frame["model"].nunique(), len(present))
         return self.keep(frame)
+
+    def select_main_runs(self) -> pd.DataFrame:
+        """The scores of each model's main condition, which depends on the models beside it."""
+        material = self.material
+        if not self.spec.models:
+            return self.select(material.main)
+        return self.keep(main_runs(self.select(material.scores), material.study.baseline))
 
     def keep(self, frame: pd.DataFrame) -> pd.DataFrame:
         """From now on the exhibit stands on these rows."""

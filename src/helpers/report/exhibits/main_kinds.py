@@ -10,7 +10,7 @@ from helpers.report import number_forms as form
 from helpers.report.effects import ABLATIONS
 from helpers.report.exhibits import ablation_exhibit as ablations
 from helpers.report.exhibits.exhibit import Exhibit, NoDataError
-from helpers.report.exhibits.results_cells import ITEM, TOTAL, results_table, shown_runs
+from helpers.report.exhibits.results_cells import ITEM, TOTAL, results_table
 from helpers.report.exhibits.results_exhibit import (
     FEWER,
     OTHER_CONDITION,
@@ -31,11 +31,13 @@ _NO_GROUPING = ("", "benchmark", "condition", "scorer")
 def results(exhibit: Exhibit) -> None:
     material, spec, study = exhibit.material, exhibit.spec, exhibit.material.study
     _check_conditions(exhibit)
-    scores = exhibit.select(material.scores)
-    if spec.conditions:
-        scores = exhibit.keep(scores[scores["condition"].isin(spec.conditions)])
-    conditions = [name for name in spec.conditions if (scores["condition"] == name).any()]
-    runs = exhibit.keep(shown_runs(scores, spec.columns, (), conditions, study.baseline))
+    if spec.conditions or spec.columns == "condition":
+        runs = exhibit.select(material.scores)
+        if spec.conditions:
+            runs = exhibit.keep(runs[runs["condition"].isin(spec.conditions)])
+    else:
+        runs = exhibit.select_main_runs()
+    conditions = [name for name in spec.conditions if (runs["condition"] == name).any()]
     present = set(runs["model"].unique())  # not one whose every call failed
     grouped = spec.models if isinstance(spec.models, dict) else {"": spec.models}
     groups = material.groups[material.groups["benchmark"].isin(exhibit.benchmarks)]

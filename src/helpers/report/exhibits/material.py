@@ -10,6 +10,7 @@ from helpers.report.chapter import Chapter, entries_of, read_parts
 from helpers.report.effects import all_effects
 from helpers.report.results import Results
 from helpers.report.tables import read_csv
+from helpers.stats import main_runs
 from helpers.stats.clusters import units_of
 from helpers.stats.people import human_rates
 from helpers.workspace import Workspace
@@ -28,6 +29,10 @@ class Material:
         scores = self.results.scores(categorical=True)
         has_clusters = not np.array_equal(*units_of(scores))  # if not, they need not be counted
         return scores if has_clusters else scores.drop(columns="cluster", errors="ignore")
+
+    @cached_property
+    def main(self) -> pd.DataFrame:
+        return main_runs(self.scores, self.study.baseline)
 
     @cached_property
     def groups(self) -> pd.DataFrame:

@@ -16,7 +16,6 @@ from helpers.report.exhibits.results_exhibit import reference_name
 from helpers.report.sentences import counted
 from helpers.report.table_description import Cell, Heading, Table
 from helpers.report.tables import gathered
-from helpers.stats import main_runs
 from helpers.stats.accuracy import plain
 
 _MOST_GROUPS = 20  # of a grouping that the statistics list unasked
@@ -227,7 +226,7 @@ def errors(exhibit: Exhibit) -> None:
     try:
         frame = exhibit.select(exhibit.material.appendix("error_types"))
     except NoDataError:
-        runs = main_runs(exhibit.select(scores), exhibit.material.study.baseline)
+        runs = exhibit.select_main_runs()
         failed = runs[runs["status"].isin(_FAILURES)].rename(columns={"status": "error_type"})
         counts = failed.groupby(["benchmark", "model", "error_type"], sort=False).size()
         frame = exhibit.keep(plain(counts.reset_index(name="count")))

@@ -46,7 +46,7 @@ def results_table(
     """
     unnamed = {"benchmark": "", "condition": baseline or ""}
     scores = scores.assign(**{key: value for key, value in unnamed.items() if key not in scores})
-    runs = shown_runs(scores, columns, models, conditions, baseline)
+    runs = _shown_runs(scores, columns, models, conditions, baseline)
     if columns is None and runs["benchmark"].nunique() > 1:
         columns = "benchmark"
     by = columns or ""
@@ -76,7 +76,7 @@ def results_table(
     return table.astype(counted).reset_index(drop=True)
 
 
-def shown_runs(
+def _shown_runs(
     scores: pd.DataFrame,
     columns: str | None,
     models: Models,
