@@ -67,7 +67,7 @@ def is_keyed(shown: str, key: str, options: tuple[str, ...]) -> bool:
         places = [PLACE.get(letter, len(options)) for letter in letters.split("/")]
         return any(options[place] == shown for place in places if place < len(options))
     keyed = ChoiceReader(options).whole(key)  # the key is an option's text
-    return keyed is not None and options[PLACE[keyed]] == shown
+    return keyed in PLACE and options[PLACE[keyed]] == shown
 
 
 def same_value(answer: str, key: str, question: str) -> bool | None:

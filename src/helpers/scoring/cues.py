@@ -4,8 +4,7 @@ import json
 import re
 from collections import deque
 from collections.abc import Iterator
-from itertools import islice, pairwise
-from typing import Any
+from itertools import islice
 
 from helpers.scoring.markup import lower_case, restore_commands
 from helpers.scoring.reading import Candidate
@@ -29,56 +28,28 @@ def candidates(text: str) -> Iterator[Candidate]:
 
 def enclosed_answers(text: str) -> list[Candidate]:
     """In order. What lies within another, such as a box in a JSON's reasoning, is left out."""
-    found = [*_tags(text)] if "<" in text or "[/" in text else []
-    found += [*_objects(text), *_boxes(text)] if "{" in text or "\\" in text else []
-    outermost: list[Candidate] = []
-    for answer in sorted(found, key=lambda answer: answer.start):
-        if not outermost or answer.start >= outermost[-1].end:
-            outermost.append(answer)
-    return outermost
+    found: list[Candidate] = []
+    for mark in deque(WORDS.enclosed.finditer(text), MOST):
+        if not found or mark.start() >= found[-1].end:
+            sort, closed = (mark.lastgroup or "").partition("_")[0], mark.lastgroup != "tag_cut"
+            answer = Candidate(mark[mark.lastindex or 0], *mark.span(), sort, closed)
+            found += _json_answer(text, mark.start()) if sort == "json" else [answer]
+    return found
 
 
-def _tags(text: str) -> Iterator[Candidate]:
-    for tag in deque(WORDS.tagged.finditer(text), MOST):
-        opens_line = text[: tag.start()].rstrip(" ")[-1:] in "\n:.>"
-        if tag["end"] or (opens_line and "\n" not in tag["text"].strip()):
-            yield Candidate(tag["text"], *tag.span(), "tag", closed=bool(tag["end"]))
-
-
-def _boxes(text: str) -> Iterator[Candidate]:
-    for box in deque(WORDS.box.finditer(text), MOST):
-        yield Candidate(box[1] or box[2][1:-1], *box.span(), "box")
-
-
-def _objects(text: str) -> Iterator[Candidate]:
-    openings, end = [opening.start() for opening in deque(WORDS.object.finditer(text), MOST)], 0
-    for start, following in pairwise([*openings, len(text)]):
-        if start < end:
-            continue
-        try:
-            content, end = _DECODER.raw_decode(text, start)
-            if (answer := _answer_in(content)) is not None:
-                yield Candidate(restore_commands(answer), start, end, "json")
-        except (ValueError, RecursionError):
-            # Single quotes, a stray comma, a cut: the answer counts if its own value is whole.
-            field = WORDS.field.search(text, start, following)
-            closing = text.rfind("}", field.end() if field else start, following)
-            end = closing + 1 if field and closing >= 0 else following
-            if field or closing < 0:
-                value = (
-                    re.sub(r"""\\(["'\\])""", r"\1", field[1] or field[2] or "") if field else ""
-                )
-                yield Candidate(value, start, end, "json", closed=bool(field))
-
-
-def _answer_in(content: Any) -> str | None:
-    if not isinstance(content, dict):
-        return None
-    if not (keys := [key for key in content if WORDS.key.fullmatch(key.strip())]):
-        return next((a for a in map(_answer_in, content.values()) if a is not None), None)
-    if isinstance(value := content[max(keys, key=len)], list):  # "final_answer" before "answer"
-        return ", ".join(map(str, value))
-    return _answer_in(value) or "" if isinstance(value, dict | None) else str(value)
+def _json_answer(text: str, start: int) -> Iterator[Candidate]:
+    try:
+        content, end = _DECODER.raw_decode(text, start)
+    except (ValueError, RecursionError):
+        # Single quotes, a stray comma, a cut: the answer counts if its own value is whole.
+        if broken := WORDS.broken_json.match(text, start):
+            value = re.sub(r"""\\(["'\\])""", r"\1", broken["quoted"] or broken["bare"] or "")
+            yield Candidate(value, *broken.span(), "json", closed=broken["cut"] is None)
+        return
+    if keys := [key for key in content if WORDS.key.fullmatch(key.strip())]:
+        value = content[max(keys, key=len)]  # "final_answer" before "answer"
+        said = ", ".join(map(str, value)) if isinstance(value, list) else value
+        yield Candidate(restore_commands("" if said is None else str(said)), start, end, "json")
 
 
 def _with_neighbours(text: str, answer: Candidate, earlier: list[Candidate]) -> Candidate:
@@ -86,13 +57,11 @@ def _with_neighbours(text: str, answer: Candidate, earlier: list[Candidate]) -> 
     content, start, hedged = answer.text, answer.start, bool(WORDS.or_else.match(text, answer.end))
     while earlier and earlier[-1].sort == answer.sort and start - earlier[-1].end < 40:
         between, other = text[earlier[-1].end : start], earlier[-1].text
+        is_offer = bool(WORDS.offers_another.match(between.replace("text{", "")))
         if other.strip() != answer.text.strip():
-            if WORDS.offers_another.match(between.replace("text{", "")):
-                hedged = True
-            elif answer.sort == "box" and WORDS.joins_boxes.fullmatch(between):
-                content = f"{other}, {content}"
-            else:
+            if not is_offer and not (answer.sort == "box" and WORDS.joins_boxes.fullmatch(between)):
                 break
+            content, hedged = f"{other}, {content}", hedged or is_offer
         start = earlier.pop().start
     return answer._replace(text=content, start=start, hedged=hedged)
 

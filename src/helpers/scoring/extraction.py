@@ -11,7 +11,7 @@ from helpers.scoring.stance import clause_before, stance
 from helpers.scoring.thinking import own_answer
 from helpers.scoring.wording import WORDS
 
-_ENCLOSED = ("tag", "json", "box")
+_VERBATIM, _ENCLOSED = ("tag", "json"), ("tag", "json", "box")
 _BINDING = (*_ENCLOSED, "answer_line")  # if one of these is unreadable, no earlier answer stands
 
 
@@ -29,46 +29,42 @@ def extract(text: str, reader: Reader, *, was_cut: bool = False, _depth: int = 0
 
 def _choose(text: str, reader: Reader, was_cut: bool, depth: int) -> Found | None:
     """The last marked answer that the reply stands by; failing that, the first weak rule's."""
-    talk, asides = None, []  # these stand only if nothing firmer does
+    asides: list[Found] = []  # supposed, a formula, or talk: these stand only if nothing else does
     for at in candidates(text):
         rule, cue, is_enclosed = at.sort, at.start - at.lead, at.sort in _ENCLOSED
-        if was_cut and rule == "answer_sentence":
+        view = stance(text, cue, at.end if is_enclosed else at.start, reader.question)
+        is_loose = was_cut and rule == "answer_sentence"
+        if is_loose or (view == "disowned" and rule not in _VERBATIM):
             continue
         if was_cut and not at.closed and (is_enclosed or not re.match(r"[*( ]*[A-Z][.)]", at.text)):
             return None
-        view = stance(text, cue, at.end if is_enclosed else at.start, reader.question)
-        if view == "disowned" and rule not in ("tag", "json"):
-            continue
         lead_in = clause_before(text, cue) + text[cue : at.start]
         is_aside = view == "supposed" and (rule not in _BINDING or "would" in lead_in[-20:])
-        is_formula = rule == "box" and WORDS.formula.match(at.text)
-        is_aside |= bool(is_formula and not WORDS.emphasis.search(lead_in))
+        is_talk = (rule, reader.kind) == ("answer_sentence", "phrase") and at.text[0].isalnum()
+        if is_talk or (rule == "box" and WORDS.formula.match(at.text)):
+            is_aside = is_aside or not WORDS.emphasis.search(lead_in)
+        is_echo = rule != "json" and WORDS.placeholder.fullmatch(at.text)  # of the instruction
         reading = HEDGE if at.hedged else _read(at, text, reader, depth)
         if isinstance(reading, str):
-            found = Found(reading, (at.start, at.end), rule in ("json", "tag"), rule)
-            is_talk = (rule, reader.kind) == ("answer_sentence", "phrase")  # "the answer is hidden"
-            if is_aside:
-                asides.append(found)
-            elif is_talk and at.text[0] not in "\"“'*`「" and not WORDS.emphasis.search(lead_in):
-                talk = talk or found
-            else:
-                return found
-        elif not is_aside and (rule == "json" or not WORDS.placeholder.fullmatch(at.text)):
-            if reading is HEDGE or (rule in _BINDING and (talk or was_cut or is_enclosed)):
-                return talk
-            if rule in _BINDING:  # "Answer: let me see ..."
-                later = unmarked(text, at.start, reader, cued=True)
-                return later._replace(rule=rule) if later and later.span[0] == at.start else later
-    if talk or asides:
-        return talk or (asides[0] if len({found.answer for found in asides}) == 1 else None)
-    return None if was_cut else unmarked(text, 0, reader)
+            asides.append(Found(reading, (at.start, at.end), rule in _VERBATIM, rule))
+            if not is_aside:
+                return asides.pop()
+        elif (reading or rule in _BINDING) and not is_aside and not is_echo:
+            if asides and reader.kind == "phrase":
+                break
+            is_open = not (reading or was_cut or is_enclosed)  # "Answer: let me see ..."
+            later = unmarked(text, at.start, reader) if is_open else None
+            return later._replace(rule=rule) if later and later.span[0] == at.start else later
+    if asides and reader.kind != "phrase" and len({found.answer for found in asides}) > 1:
+        return None
+    return asides[0] if asides else None if was_cut else unmarked(text, 0, reader)
 
 
 def _read(at: Candidate, text: str, reader: Reader, depth: int) -> Reading:
     words = at.text.strip()[:LONGEST]
     if at.sort in _ENCLOSED:
-        is_essay = at.sort == "tag" and re.search("(?i)\n|answer|答案", words)
-        if depth < 2 and (is_essay or enclosed_answers(words) or re.search("nswer(:| is)", words)):
+        is_essay = re.search("(?i)\n|answer|答案" if at.sort == "tag" else "nswer(:| is)", words)
+        if depth < 2 and (is_essay or enclosed_answers(words)):
             found = extract(at.text.strip(), reader, _depth=depth + 1)
             return found.answer if found else None
         is_typeset = (at.sort, reader.kind) == ("box", "phrase")
@@ -77,10 +73,8 @@ def _read(at: Candidate, text: str, reader: Reader, depth: int) -> Reading:
     listed = [words, *takewhile(reader.opens_with_label, below)]
     if listed[1:] and len(set(map(reader.whole, listed[:2])) - {None}) > 1:  # the options again
         return reader.whole(", ".join(listed)) or HEDGE
-    is_step = WORDS.list_item.match(words) and re.search(r"\s\**(?:2[.)]|Step 2)", text[at.start :])
-    is_sum = "\n" in text[at.start - at.lead : at.start] and "=" in words and "=" in "".join(below)
-    if (is_step or is_sum) and not reader.opens_with_label(words):
-        return None  # the working begins here
+    if WORDS.working_begins.match(text, at.start) and not reader.opens_with_label(words):
+        return None
     if (polar := WORDS.yes_or_no.match(words)) and reader.question.takes_yes_or_no(words):
         return reader.enclosed(polar[1]) or reader.read(words)
     if at.sort == "short_label" and (below or re.search(r'\bB"?: ', words)):
@@ -94,7 +88,7 @@ def _unless_revised(found: Found, text: str, reader: Reader) -> Found | None:
     if not (slips := [*WORDS.slip.finditer(lower_case(text[start : start + LONGEST]))]):
         return found
     is_withdrawn = any(slip["withdrawn"] for slip in slips)
-    revised = unmarked(text, start + slips[-1].end(), reader, cued=True)
-    if revised and (is_withdrawn or reader.kind != "phrase"):
+    revised = unmarked(text, start + slips[-1].end(), reader)
+    if revised and (is_withdrawn or slips[-1]["should"] or reader.kind != "phrase"):
         return revised._replace(rule="correction")
     return None if is_withdrawn else found

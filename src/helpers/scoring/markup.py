@@ -25,10 +25,9 @@ def half_width(text: str) -> str:
 def without_markup(text: str) -> str:
     """Plain words from Markdown or LaTeX."""
     if "\\" in text:
-        text = re.sub(r"(?<=[A-Z])\\\(", " ", text)
+        text = re.sub(r"(?<=[A-Z])\\\(|\\[ ,;:!]|\\q?quad|~", " ", text)
         for _ in range(3):
             text = _WRAPPER.sub(r"\1", text)
-        text = re.sub(r"\\[ ,;:!]|\\q?quad|~", " ", text)
     return " ".join(_MARKUP.sub("", text).split())
 
 

@@ -1,8 +1,9 @@
 """The rules for matching a phrase with its key."""
 
 import re
-import unicodedata
 from functools import lru_cache
+from math import inf
+from unicodedata import combining, normalize
 
 from rapidfuzz.distance import OSA
 
@@ -39,41 +40,25 @@ def _folded(text: str, stops: str) -> str:
 def lenient_match(answer: str, key: str) -> bool:
     """Also forgives punctuation, spacing, accents, articles and small misspellings."""
     given = _words(answer)
-    for wanted in map(_words, alternatives(key)):
-        if given and "".join(given) == "".join(wanted):
-            return True
-        if (
-            given
-            and len(given) == len(wanted)
-            and sum(map(_slips, given, wanted)) <= 1 + len("".join(wanted)) // 15
-        ):
+    for wanted in map(_words, alternatives(key)) if given else ():
+        slips = sum(map(_slips, given, wanted)) if len(given) == len(wanted) else inf
+        if "".join(given) == "".join(wanted) or slips <= 1 + len("".join(wanted)) // 15:
             return True
     return False
 
 
 @lru_cache(maxsize=1 << 14)
 def _words(text: str) -> list[str]:
-    letters = "".join(
-        c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c)
-    )
-    words = re.findall(
-        r"(?<!\w)-?\d+(?:\.\d+)?(?!\w)|[^\W_]+", re.sub(r"['’]", "", letters.replace("&", " and "))
-    )
+    letters = "".join(c for c in normalize("NFKD", text.casefold()) if not combining(c))
+    letters = re.sub(r"['’]", "", letters.replace("&", " and "))
+    words = re.findall(r"(?<!\w)-?\d+(?:\.\d+)?(?!\w)|[^\W_]+", letters)
     return [word for word in words if word not in ("a", "an", "the")] or words
 
 
 def _slips(given: str, wanted: str) -> float:
     """Edits between two words. In a short word, a number or a first letter, an edit is no slip."""
-    if given == wanted:
-        return 0
-    is_spelling = given.isascii() and given.isalpha() and wanted.isalpha() and given[0] == wanted[0]
-    is_plural = (
-        given.removesuffix("s") == wanted.removesuffix("s") and min(len(given), len(wanted)) > 2
-    )
-    if (
-        is_spelling
-        and (is_plural or max(len(given), len(wanted)) >= 6)
-        and OSA.distance(given, wanted, score_cutoff=1) == 1
-    ):
-        return 1
-    return float("inf")
+    shorter, longer = sorted([given, wanted], key=len)
+    is_spelling = given.isascii() and (given + wanted).isalpha() and given[0] == wanted[0]
+    may_slip = is_spelling and (len(longer) >= 6 or (longer == f"{shorter}s" and len(shorter) > 2))
+    edits = OSA.distance(given, wanted, score_cutoff=1)
+    return edits if edits <= may_slip else inf

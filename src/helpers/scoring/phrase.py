@@ -14,14 +14,11 @@ class PhraseReader(Reader):
         most = 2 if self.question.yes_or_no or self.question.label else 8
         if len(raw.split()) > most or re.search(r"^\[?\{|[:：]\**$", raw):
             return None
-        polar = WORDS.says_yes_or_no.search(raw) and re.search(r"\w\W+\w", raw)  # "Yes, it is"
+        is_reply = re.search(r"\w\W+\w", raw) and any(WORDS.says_yes_or_no.findall(raw))
         reading = _trimmed(raw, whole=True)
-        if (polar and self.question.takes_yes_or_no(raw)) or not isinstance(reading, str):
+        if not isinstance(reading, str) or (is_reply and self.question.takes_yes_or_no(raw)):
             return None
         return reading if self.stated(raw, firm=True) in (None, reading) else None
-
-    def enclosed(self, raw: str) -> Reading:
-        return raw or None
 
     def read(self, raw: str, *, in_prose: bool = False) -> Reading:
         if raw.startswith(("{", "[{")) or (in_prose and WORDS.talks_of_the_answer.match(raw)):

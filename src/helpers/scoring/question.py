@@ -6,8 +6,6 @@ from functools import cached_property, lru_cache
 from helpers.scoring.maths.number_words import in_digits
 from helpers.scoring.wording import WORDS
 
-Neighboured = tuple[str, str, str]  # a number in digits, between the words on either side
-
 
 @lru_cache(maxsize=1 << 12)
 def stems(text: str) -> set[str]:
@@ -18,9 +16,11 @@ def stems(text: str) -> set[str]:
 
 
 @lru_cache(maxsize=1 << 12)
-def numbers(text: str) -> list[Neighboured]:
-    found = WORDS.number.findall(text.lower())
-    return [(a, re.sub(r",|\.0+$", "", in_digits(number)), b) for a, number, b in found]
+def numbers(text: str) -> set[str]:
+    """Each in digits: alone, with the word before it, and with the word after it."""
+    found = WORDS.number.findall(re.sub(r"(?<=\d)(?:,(?=\d{3})|\.0+\b)", "", text.lower()))
+    found = [(before, in_digits(number), after) for before, number, after in found]
+    return {key for a, n, b in found for key in (n, f"{a} {n}", f"{n} {b}")}
 
 
 class Question:
@@ -70,11 +70,7 @@ class Question:
         """Where it is unsure, a few words are a phrase in their own right: "No, thanks"."""
         return bool(WORDS.is_a_reply.match(words)) if self.yes_or_no is None else self.yes_or_no
 
-    def names_its_subject(self, sentence: str) -> bool:
-        """Whether it has the first word that is asked for, as "sum" in "What is the sum of..."."""
-        asked = WORDS.content_word.search(WORDS.wh.split(self.ask, 1)[-1])
-        return bool(asked and stems(asked[0]) & stems(sentence))
-
     def fit(self, sentence: str) -> float:
-        """The share of the asking sentence's words that `sentence` repeats."""
-        return len(stems(self.ask) & stems(sentence)) / (len(stems(self.ask)) or 1)
+        """The share of the asking sentence's words that it repeats. The subject counts twice."""
+        asked = [*stems(self.ask), *stems("".join(WORDS.subject.findall(self.ask)))]
+        return sum(word in stems(sentence) for word in asked) / (len(asked) or 1)

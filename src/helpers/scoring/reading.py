@@ -1,10 +1,9 @@
 """What the stages of reading hand to each other, and a text's lines and sentences."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 from enum import Enum
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from helpers.records import Kind
 from helpers.scoring.question import Question
@@ -43,7 +42,7 @@ class Mention(NamedTuple):
 
     answer: str
     before: str
-    said: str
+    said: str  # an option as it is named; a value between the words on either side
     after: str
 
 
@@ -54,29 +53,27 @@ class Found(NamedTuple):
     rule: str = ""
 
 
-class Reader(ABC):
+class Reader(Protocol):
     """Knows what an answer of one kind looks like. The rules decide where to look for it."""
 
     kind: Kind
+    question: Question
 
     def __init__(self, question: str = "") -> None:
         self.question = Question(question)
 
-    @abstractmethod
     def whole(self, raw: str) -> str | None:
         """The answer that `raw` is, with no word to spare."""
 
-    @abstractmethod
     def read(self, raw: str, *, in_prose: bool = False) -> Reading:
         """The answer with which `raw` begins. In prose, it may be mere talk."""
 
-    @abstractmethod
     def stated(self, sentence: str, *, firm: bool) -> Reading:
         """The one answer that a sentence states. `firm` says that it is meant to hold one."""
 
     def enclosed(self, raw: str) -> Reading:
         """The answer in a tag, a box or a JSON field."""
-        return self.read(raw)
+        return raw or None
 
     def opens_with_label(self, line: str) -> str | None:
         """The option that a line is about."""

@@ -17,20 +17,16 @@ class Visible(NamedTuple):
 def visible_part(response: str) -> Visible:
     if "<" not in response and "[" not in response and "◁" not in response:
         return Visible(response)
-    text, opened = "", None
-    for tag in WORDS.thinking.finditer(response):
-        if tag["open"]:
-            opened = tag.start() if opened is None else opened
-        else:  # some chat templates put the opening tag in the prompt
-            text = "" if opened is None else text + response[len(text) : opened]
-            text, opened = text + "\n".rjust(tag.end() - len(text)), None
-    text += response[len(text) : opened]
-    # A reply that ends in a closed answer tag only forgot to close its thinking.
-    answer = response.rfind("<answer>") if response.rstrip().endswith("</answer>") else -1
-    if opened is not None and answer > opened:
-        text, opened = text.ljust(answer - 1) + "\n" + response[answer:], None
+    text = ""
+    for end in WORDS.thinking_ends.finditer(response):
+        start = WORDS.thinking.search(response, len(text), end.start())
+        if start or not end["forgot"]:  # some chat templates put the opening tag in the prompt
+            text = text + response[len(text) : start.start()] if start else ""
+            text = text.ljust(end.end() - 1 - len(end["forgot"] or "")) + "\n"
+    start = WORDS.thinking.search(response, len(text))
+    text += response[len(text) : start.start() if start else None]
     text = WORDS.end_token.sub(lambda token: " " * len(token[0]), text)
-    return Visible(text.ljust(len(response)), opened is not None)
+    return Visible(text.ljust(len(response)), start is not None)
 
 
 def own_answer(text: str, question: str, answers: Callable[[str, bool], bool]) -> str:
@@ -38,7 +34,7 @@ def own_answer(text: str, question: str, answers: Callable[[str, bool], bool]) -
     for heading in islice(WORDS.next_question.finditer(f"\n{text}"), 5):
         head, words = text[: heading.start()], stems(asks := heading["asks"])
         known = len(words & stems(question)) / (len(words) or 1)
-        is_own = known > 0.8 and {n[1] for n in numbers(asks)} <= {n[1] for n in numbers(question)}
+        is_own = known > 0.8 and all(" " in n for n in numbers(asks) - numbers(question))
         if is_own or WORDS.to_itself.match(asks):
             continue
         # After a mere introduction, this may be its own question, translated or read from an image.

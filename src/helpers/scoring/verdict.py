@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, get_args
 from helpers.records import LETTERS, Item, Reply
 from helpers.scoring import answer_keys as keys
 from helpers.scoring.answer_keys import options_of as options_of
-from helpers.scoring.choice import ChoiceReader, SeveralChoicesReader
+from helpers.scoring.choice import ChoiceReader
 from helpers.scoring.cues import candidates
 from helpers.scoring.extraction import extract
 from helpers.scoring.matching import alternatives, lenient_match, naive_match, same_phrase
@@ -67,14 +67,15 @@ def find_answer(item: Item, reply: Reply) -> Found | None:
     visible, was_cut = visible_part(reply.response).text, reply.finish_reason.lower() in _CUT
     question, numbered = item.question or item.transcript, reply.numbered or item.numbered
     if options := options_of(item, reply):
-        several = "+" in item.answer or item.extras.get("several")
-        kind = SeveralChoicesReader if several else ChoiceReader
-        reader = _reader(kind, options, question, numbered=numbered)
+        reader = _reader(ChoiceReader, options, question, numbered=numbered)
     else:
         reader = _reader(ValueReader if keys.is_value(item) else PhraseReader, question)
     skipped = len(visible) - len(text := visible.lstrip(" "))  # where its thinking was
     read = _extract_once if len(text) < 20 * _SHORT else extract  # a bound on what is kept
     found = read(text, reader, was_cut=was_cut)
+    takes_one = options and not ("+" in item.answer or item.extras.get("several"))
+    if found and takes_one and "+" in found.answer and keys.letters_in(found.answer):
+        return None  # a hedge
     if found and skipped:
         return found._replace(span=(found.span[0] + skipped, found.span[1] + skipped))
     return found

@@ -9,7 +9,6 @@ from helpers.scoring.maths.units import MEASURE, SCALE
 
 _FILE = RawConfigParser({"in_words": IN_WORDS, "measure": MEASURE, "scale": SCALE}, delimiters="=")
 _FILE.read(Path(__file__).with_suffix(".ini"), encoding="utf-8")
-_DEEPEST = 12  # to which an entry may hold itself
 
 
 def pattern(text: str) -> re.Pattern[str]:
@@ -17,7 +16,7 @@ def pattern(text: str) -> re.Pattern[str]:
 
 
 def expanded(name: str, depth: int = 0) -> str:
-    text = _FILE["words"][name].replace("\n", "") if depth < _DEEPEST else "(?!)"
+    text = _FILE["words"][name].replace("\n", "") if depth < 12 else "(?!)"  # one may hold itself
     text = re.sub(r"\{([a-z_]+)\}", lambda entry: expanded(entry[1], depth + 1), text)
     return re.sub(r"^(?:\(\?(i)\))?", r"(?\1:", text, count=1) + ")" if depth else text
 

@@ -66,6 +66,7 @@ _REWRITES = [
         (r"[¼-¾⅐-⅞]", _as_fraction),
         (rf"(?<=\d) {{0,3}}({'|'.join(_SCALES)})s?(?![a-z])", lambda word: f"*{_SCALES[word[1]]}"),
         (r"(?<=\d) ?x ?(?=10\^)|(?<=[\d)]) [xX] (?=[\d(])|(?<=\d)x(?=\d)", "*"),
+        (r"^(\d+) h(?:ou)?rs?,?(?: and)? (\d+) min(?:ute)?s?$", r"(60*\1+\2) minutes"),
         (r"^(?:negative|minus) ", "-"),
         (r"\s+", " "),
     ]
