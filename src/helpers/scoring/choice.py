@@ -26,13 +26,14 @@ class ChoiceReader(Reader):
         self._texts = dict(sorted(texts, key=lambda entry: -len(entry[1])))  # one may hold another
 
     def whole(self, raw: str) -> str | None:
-        if raw in self._options or len(raw) > 40 + 2 * len("".join(self._options.values())):
+        is_long = len(words := plain(raw)) > 16 + 2 * max(map(len, self._texts.values()))
+        if raw in self._options or (is_long and not WORDS.label.match(words)):
             return raw if raw in self._options else None
-        for first in self._mentions(words := plain(raw))[:1]:
+        for first in self._mentions(words)[:1]:
             rest = _bare(first.before + first.after).strip(" .:,-–—()[]、「」")
             if rest in ("", "both", self._texts[first.answer[0]]):
                 return None if "/" in first.answer else first.answer
-        return next((at for at, text in self._texts.items() if text == _bare(words) != ""), None)
+        return {text: at for at, text in reversed(self._texts.items()) if text}.get(_bare(words))
 
     def read(self, raw: str, *, in_prose: bool = False) -> Reading:
         if letter := self.whole(raw):

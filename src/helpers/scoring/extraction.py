@@ -46,16 +46,16 @@ def _choose(text: str, reader: Reader, was_cut: bool, depth: int) -> Found | Non
         is_echo = rule != "json" and WORDS.placeholder.fullmatch(at.text)  # of the instruction
         reading = HEDGE if at.hedged else _read(at, text, reader, depth)
         if isinstance(reading, str):
-            asides.append(Found(reading, (at.start, at.end), rule in _VERBATIM, rule))
+            found = Found(reading, (at.start, at.end), rule in _VERBATIM, rule)
             if not is_aside:
-                return asides.pop()
-        elif (reading or rule in _BINDING) and not is_aside and not is_echo:
+                return found
+            asides += [] if is_talk and asides and view == "asserted" else [found]  # the last talk
+        elif (reading or rule in _BINDING) and not is_aside and not is_echo:  # "Answer: well ..."
             if asides and reader.kind == "phrase":
                 break
-            is_open = not (reading or was_cut or is_enclosed)  # "Answer: let me see ..."
-            later = unmarked(text, at.start, reader) if is_open else None
+            later = None if reading or was_cut or is_enclosed else unmarked(text, at.start, reader)
             return later._replace(rule=rule) if later and later.span[0] == at.start else later
-    if asides and reader.kind != "phrase" and len({found.answer for found in asides}) > 1:
+    if len({aside.answer for aside in asides}) > 1:
         return None
     return asides[0] if asides else None if was_cut else unmarked(text, 0, reader)
 

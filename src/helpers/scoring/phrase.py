@@ -42,7 +42,7 @@ class PhraseReader(Reader):
         runs = re.sub(r"\w+", lambda word: "|" if word[0] in known else word[0], clause).split("|")
         new = [run for run in (WORDS.glue.sub("", run) for run in runs) if re.search(r"\w", run)]
         is_plain = known and len(new) == 1 and not WORDS.not_asserted.search(clause)
-        return _trimmed(new[0]) if is_plain and len(new[0].split()) <= 5 else None
+        return _trimmed(new[0]) if is_plain and len(re.findall("[ ,]", new[0])) < 6 else None
 
 
 def _trimmed(words: str, *, whole: bool = False) -> Reading:

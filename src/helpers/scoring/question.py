@@ -12,7 +12,7 @@ def stems(text: str) -> set[str]:
     """The words that carry meaning, without their endings. Of Chinese, pairs of characters."""
     words = " ".join(WORDS.content_word.findall(text.lower()))
     words = re.sub(r"(\w)\1?(?:e?s|ed|ing|er|e)?\b", r"\1", words)
-    return {*words.split(), *re.findall("(?=([一-鿿]{2}))", "" if text.isascii() else text)}
+    return {*re.findall(r"\b\w{1,6}", words), *re.findall("(?=([一-鿿]{2}))", text)}
 
 
 @lru_cache(maxsize=1 << 12)

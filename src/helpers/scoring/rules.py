@@ -50,9 +50,10 @@ class Prose:
 
     def restatement(self) -> Answers:
         """It gives way to a closing sentence that concludes, or that fits the question as well."""
-        early = self.sentences[:-1][:1] + [s for s in self.sentences[-5:-1] if concludes(s.text)]
+        early = self.sentences[:-1][: 2 if self.kind == "math" else 1]
+        early += [sentence for sentence in self.sentences[-5:-1] if concludes(sentence.text)]
         for first in sorted(early, key=lambda sentence: -self.fit(sentence.text)):
-            is_asked = self.kind != "math" or self.fit(first.text) >= 0.5
+            is_asked = self.kind != "math" or self.fit(first.text) >= 0.5 or " **" in first.text
             if is_asked and "=" not in first.text and isinstance(said := self._stated(first), str):
                 rival, last = next(self.conclusion(), (said, first))
                 is_better = self.is_choice or self.fit(first.text) > self.fit(last.text)

@@ -82,9 +82,9 @@ class ValueReader(Reader):
             at, after = start + working.end() if working else start, words[end:]
             is_none = WORDS.no_answer.search(words[:at][-30:]) or WORDS.goes_on.match(after)
             if WORDS.has_value.search(words[at:end]) and not is_none:
-                near = [*re.findall(r"(=|[A-Za-z]+:?) ?$", words[:at][-20:]), words[at:end]]
-                near += re.findall("^ ([a-z]+)", after)
-                yield Mention(words[at:end], words[:at], " ".join(near), after)
+                last = re.findall(r"([A-Za-z]+:?) ?$", words[:at][-20:].replace("=", " equals"))
+                near = " ".join([*last, words[at:end], *re.findall("^ ([a-z]+)", after)])
+                yield Mention(words[at:end], words[:at], near, after)
 
     def _has_asked_unit(self, mention: Mention) -> object:
         ask, unit = self.question.ask, self.question.unit

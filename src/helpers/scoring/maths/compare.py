@@ -27,7 +27,7 @@ _PLAIN = re.compile(r"(?:(\d+)|\\frac\{(\d+)\}\{([1-9]\d*)\})(?: ?[mcdk]?m(?:\^\
 _DECIMAL = re.compile(r"-?(\d+)\.(\d+)")
 _NAME = re.compile(
     r"(?:\\(?:angle|triangle|overline) ?|∠)?\{?(?:[A-Za-z ]+"
-    r"|\\[a-z]+)\}?(?:_ ?\{?[\w\\ ]+\}?)?(?:\([a-z\d]\))?"
+    r"|\\[a-z]+)\}?(?:_ ?\{?[\w\\ ]+\}?)?(?:\([a-z\d]\))?|\\lim.*"
 )
 _RELATION = re.compile(r"[<>]|\\(?:[lg]eq?|neq?|in|cup|cap|begin|mid|mathbb)(?![a-z])")
 _WORD = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]{4,}|[\u4e00-\u9fff]")
