@@ -210,6 +210,11 @@ class Chapter:
         self._about["incomplete"] = True
         self._save()
 
+    def hand_over(self) -> None:
+        """All that later notebooks read is saved, so they may start while this one goes on."""
+        self._about["handed_over"] = True
+        self._save()
+
     def _place(self, name: str) -> Path:
         is_partial = name in self.kept or (self.known is not None and name not in self.known)
         folder = self.workspace.build / "partial" if is_partial else self.workspace.figures

@@ -14,6 +14,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import IO, Any, cast
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -57,7 +58,9 @@ def _categorical(path: str, *version: int) -> pd.DataFrame:
     for name in schema.empty_table().to_pandas():  # one at a time, which halves the peak
         column = file.read([name], use_threads=False)[0].to_pandas()
         if name in texts:
-            column = column.cat.reorder_categories(column.cat.categories.sort_values())
+            order = column.cat.categories.argsort()
+            codes = np.append(order.argsort(), -1)[column.cat.codes]  # a missing value stays -1
+            column = pd.Categorical.from_codes(codes, column.cat.categories[order], validate=False)
         columns[name] = column
     pa.default_memory_pool().release_unused()
     return pd.DataFrame(columns, copy=False).set_axis(pd.read_parquet(path, columns=[]).index)

@@ -31,6 +31,11 @@ def code_digest(notebook: Path) -> str:
     return hashlib.sha256(json.dumps(code).encode()).hexdigest()[:16]
 
 
+def is_current(notebook: Path) -> bool:
+    """Whether it is ours as shipped now, and so reads only what earlier notebooks hand over."""
+    return f"{code_digest(notebook)} {notebook.stem} current" in KNOWN_NOTEBOOKS.read_text("utf-8")
+
+
 class Inputs:
     """The state of a study's inputs at one moment."""
 

@@ -1,28 +1,25 @@
 """`reasonbook paper`: the numbered notebooks in order, and only those that are out of date."""
 
-import os
 import sys
 import time
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
-from helpers.cli.pipeline.build_inputs import Inputs
+from helpers.cli.pipeline.build_inputs import Inputs, is_current
 from helpers.cli.pipeline.digests import Digests
 from helpers.cli.pipeline.missing_sources import any_is_back
 from helpers.cli.pipeline.parameters import check_parameters
+from helpers.cli.pipeline.schedule import Schedule
 from helpers.cli.pipeline.stamps import Stamp, read_json, snapshot
 from helpers.errors import UserError
 from helpers.study import load_study
 from helpers.study.run_context import begin_run
 from helpers.workspace import Workspace, find_notebooks
 
-SIDE_BY_SIDE = min(4, os.cpu_count() or 1)
 WAITS_FOR = {"14": "12"}  # the published tables are set beside our retrieval
-STARTS_AS = {"05": "11"}  # 04 and 05 need the most memory, so they are kept apart
 
 
 def make_paper(
@@ -44,9 +41,10 @@ def make_paper(
         lock.acquire()
     try:
         build = _Build(study, workspace)
-        build.score(strict)
-        if not scores_only:
-            build.analyse(only)
+        with build.schedule:
+            build.score(strict)
+            if not scores_only:
+                build.analyse(only)
         build.finish(announce=not scores_only)
     finally:
         lock.release()
@@ -67,49 +65,38 @@ class _Build:
         self.last = [notebook for notebook in notebooks if notebook.name.startswith("15")]
         self.last.sort(key=lambda notebook: notebook.stem == "15_report")
         self.middle = [notebook for notebook in notebooks if notebook not in self.first + self.last]
+        self.schedule = Schedule(len(notebooks))
         self.changed = False
         for part in (workspace.build / "parts").glob("*.json"):
             if part.stem not in {notebook.stem for notebook in notebooks}:
                 Stamp(workspace, part, self.digests).clear()
 
     def score(self, strict: bool) -> None:
-        for notebook in self.first:
-            missing = self._stock().get("unavailable", {}) if notebook is self.first[0] else {}
-            self._run(notebook, force=any_is_back(missing.values()))
-            for note in self._stock().get("notes", []) if notebook is self.first[0] else []:
+        for notebook in self.first[:1]:
+            self._start(notebook, force=any_is_back(self._stock().get("unavailable", {}).values()))
+            self.schedule.wait_for([notebook], or_until=self._has_handed_over)
+            for note in self._stock().get("notes", []):
                 print(note, flush=True)
             if strict and (missing := self._stock().get("unavailable")):
                 raise UserError(
                     f"STRICT is set, and these benchmarks cannot be had: {', '.join(missing)}"
                 )
+        for notebook in self.first[1:]:
+            self._start(notebook)
 
     def analyse(self, only: Sequence[str]) -> None:
-        started: dict[str, Future[None]] = {}
         left_out = []
-
-        def in_turn(notebook: Path) -> None:
-            if earlier := started.get(WAITS_FOR.get(notebook.name[:2], "")):
-                earlier.result()
+        for notebook in self.middle:
             if not only or notebook.name.startswith(tuple(only)):
-                self._run(notebook)
-            elif not self._is_fresh(notebook, self._key(notebook)):
+                self._start(notebook)
+            elif not self._holds(notebook) or self.inputs.in_doubt(notebook):
                 self.stamps[notebook].clear()
                 left_out.append(notebook.stem)
-
-        pool, futures = ThreadPoolExecutor(SIDE_BY_SIDE), []
-        for notebook in sorted(self.middle, key=lambda n: STARTS_AS.get(n.name[:2], n.name)):
-            futures.append(pool.submit(in_turn, notebook))
-            started[notebook.name[:2]] = futures[-1]
-        try:
-            for future in futures:
-                future.result()
-        except UserError:
-            pool.shutdown(cancel_futures=True)
-            raise
         for notebook in self.last:
-            self._run(notebook)
+            self._start(notebook)
+        self.schedule.wait_for(self.stamps)
         if left_out:
-            print(f"Left out of the report, as not up to date: {', '.join(sorted(left_out))}")
+            print(f"Left out of the report, as not up to date: {', '.join(left_out)}")
 
     def finish(self, *, announce: bool) -> None:
         for stamp in self.stamps.values():
@@ -131,37 +118,54 @@ class _Build:
             print(f"Paper: {paper}\nIts tables and figures: {papers[1].parent}")
         print(f"Report: {self.workspace.build / 'report.html'}")
 
-    def _run(self, notebook: Path, *, force: bool = False) -> None:
-        stamp, key = self.stamps[notebook], self._key(notebook)
-        if not force and self._is_fresh(notebook, key):
+    def _start(self, notebook: Path, *, force: bool = False) -> None:
+        """One of ours that must run anyway starts once those before it have handed over."""
+        stamp, before = self.stamps[notebook], self._before(notebook)
+        may_overlap = is_current(notebook) and notebook not in self.last
+        must_run = may_overlap and not stamp.was_given(self.inputs.of(notebook))
+        held = not must_run and self._holds(notebook)
+        if held and not force and not self.inputs.in_doubt(notebook):
             return
+        self.schedule.wait_for(before, or_until=self._has_handed_over)
         from helpers.cli.pipeline.execute import execute  # slow to import, and often not needed
 
-        held, earlier, started = stamp.holds(key), stamp.outputs, time.monotonic()
+        given, earlier = self.inputs.of(notebook), stamp.outputs
         stamp.clear()
-        is_alone = notebook not in self.middle
-        before = snapshot(self.workspace) if is_alone else {}
-        execute(
-            notebook, self.study, self.workspace, stamp.declared, self.inputs.parameters(notebook)
-        )
-        after = snapshot(self.workspace) if is_alone else {}
-        stamp.write(key, [path for path in after if after[path] != before.get(path)])
-        self.changed |= not held or stamp.outputs != earlier
-        print(f"{notebook.stem:<28}{time.monotonic() - started:6.1f} s", flush=True)
+        is_alone = not may_overlap and notebook not in self.middle
+        files = snapshot(self.workspace) if is_alone else {}
 
-    def _is_fresh(self, notebook: Path, key: str) -> bool:
-        return not self.inputs.in_doubt(notebook) and self.stamps[notebook].holds(key)
+        def run() -> None:
+            parameters, started = self.inputs.parameters(notebook), time.monotonic()
+            execute(notebook, self.study, self.workspace, stamp.declared, parameters)
+            print(f"{notebook.stem:<28}{time.monotonic() - started:6.1f} s", flush=True)
 
-    def _key(self, notebook: Path) -> str:
+        def record() -> None:
+            now = snapshot(self.workspace) if is_alone else {}
+            made = [path for path in now if now[path] != files.get(path)]
+            stamp.write(given, self._made_before(notebook), made)
+            self.changed |= not held or stamp.outputs != earlier
+
+        self.schedule.start(notebook, run, record, after=before)
+
+    def _has_handed_over(self, notebook: Path) -> bool:
+        return self.stamps[notebook].has_handed_over() and is_current(notebook)
+
+    def _holds(self, notebook: Path) -> bool:
+        self.schedule.wait_for(self._before(notebook))
+        return self.stamps[notebook].holds(self.inputs.of(notebook), self._made_before(notebook))
+
+    def _before(self, notebook: Path) -> list[Path]:
         order = [*self.first, *self.middle, *self.last]
         before = order[: order.index(notebook)]
         if notebook in self.middle:
             awaited = WAITS_FOR.get(notebook.name[:2])
-            before = [other for other in before if other in self.first or other.name[:2] == awaited]
-        stamps = [self.stamps[other] for other in before]
-        return self.stamps[notebook].key(
-            self.inputs.of(notebook), stamps, whole=notebook in self.last
-        )
+            return [other for other in before if other in self.first or other.name[:2] == awaited]
+        return before
+
+    def _made_before(self, notebook: Path) -> list[dict[str, Any]]:
+        """The last notebooks gather all that was made. The others read only data."""
+        stamps = [self.stamps[other] for other in self._before(notebook)]
+        return [stamp.outputs if notebook in self.last else stamp.data() for stamp in stamps]
 
     def _stock(self) -> dict[str, Any]:
         return read_json(self.workspace.build / "data.json")

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,6 @@ from helpers.models.store import order_file, run_mark
 from helpers.workspace import BUNDLED, Workspace
 
 _NOT_OUTPUTS = {"notebooks", "stamps", "spent", "locks", "check", "paper.lock"}
-_FOR_READERS = (".png", ".pdf", ".tex")
 
 
 def read_json(path: Path) -> dict[str, Any]:
@@ -20,6 +19,10 @@ def read_json(path: Path) -> dict[str, Any]:
         return dict(json.loads(path.read_bytes()))
     except (OSError, ValueError):
         return {}
+
+
+def _digest(content: object) -> str:
+    return hashlib.sha256(json.dumps(content, default=str).encode()).hexdigest()
 
 
 def _lines(log: Path) -> list[Any]:
@@ -38,21 +41,24 @@ class Stamp:
         self._record = read_json(self._path)
         self.outputs: dict[str, Any] = self._record.get("outputs", {})
 
-    def key(self, inputs: dict[str, Any], before: Sequence["Stamp"], *, whole: bool) -> str:
-        """One digest of `inputs` and of what the notebooks `before` made: data, or the whole."""
-        made = {
-            path: digest
-            for stamp in before
-            for path, digest in stamp.outputs.items()
-            if whole or not (path.endswith(_FOR_READERS) or path == str(stamp._part))
-        }
-        return hashlib.sha256(json.dumps([inputs, made], default=str).encode()).hexdigest()
+    def data(self) -> dict[str, Any]:
+        """The outputs that are for other notebooks, and not for readers."""
+        for_readers = (".png", ".pdf", ".tex", str(self._part))
+        return {path: its for path, its in self.outputs.items() if not path.endswith(for_readers)}
 
-    def holds(self, key: str) -> bool:
+    def was_given(self, inputs: object) -> bool:
+        return self._record.get("inputs") == _digest(inputs)
+
+    def holds(self, inputs: object, made_before: object) -> bool:
         files = self._record.get("declared", {}) | self.outputs
-        return self._record.get("key") == key and all(
-            self._digests.of(Path(path)) == digest for path, digest in files.items()
+        return (
+            self.was_given(inputs)
+            and self._record["made_before"] == _digest(made_before)
+            and all(self._digests.of(Path(path)) == digest for path, digest in files.items())
         )
+
+    def has_handed_over(self) -> bool:
+        return bool(read_json(self._part).get("handed_over"))
 
     def clear(self) -> None:
         """Forget the last run. What one of our notebooks left in build/ goes too."""
@@ -63,12 +69,15 @@ class Stamp:
             shutil.rmtree(self._folder, ignore_errors=True)
         self._record, self.outputs = {}, {}
 
-    def write(self, key: str, also_made: Iterable[Path] = ()) -> None:
+    def write(self, inputs: object, made_before: object, also_made: Iterable[Path]) -> None:
         made = {*map(Path, _lines(self._path.with_suffix(".written"))), *also_made}
         self.outputs = {str(p): self._digests.of(p) for p in sorted(made) if self._is_output(p)}
-        declared = dict(_lines(self.declared))
-        is_done = not read_json(self._part).get("incomplete")
-        self._record = {"key": is_done and key, "declared": declared, "outputs": self.outputs}
+        self._record = {
+            "inputs": not read_json(self._part).get("incomplete") and _digest(inputs),
+            "made_before": _digest(made_before),
+            "declared": dict(_lines(self.declared)),
+            "outputs": self.outputs,
+        }
         self._save()
 
     def accept_own_replies(self) -> None:
