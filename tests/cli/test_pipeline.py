@@ -106,6 +106,50 @@ def test_only_leaves_nothing_outdated_for_the_report(tmp_path, run):
     assert not (tmp_path / "build/loose.csv").exists()
 
 
+HANDING_OVER = """
+import time
+from helpers.report.chapter import Chapter
+from helpers.workspace import Workspace
+Path("build/data.txt").write_text(Path("input.txt").read_text())
+Chapter(Workspace(Path.cwd()), "01_data", "").hand_over()
+for _ in range({patience}):
+    if Path("build/result.txt").exists():
+        break
+    time.sleep(0.1)
+Path("build/seen.txt").write_text(str(Path("build/result.txt").exists()))
+"""
+
+
+@pytest.fixture
+def as_ours(monkeypatch):
+    monkeypatch.setattr("helpers.cli.pipeline.schedule.SIDE_BY_SIDE", 2)
+    return lambda stems: monkeypatch.setattr(
+        "helpers.cli.pipeline.build_paper.is_current", lambda notebook: notebook.stem in stems
+    )
+
+
+@pytest.mark.parametrize("ours", [["01_data", "04_use"], ["01_data"], ["04_use"]])
+def test_only_our_own_notebooks_overlap_after_a_handover(tmp_path, run, as_ours, ours):
+    as_ours(ours)
+    overlaps = len(ours) == 2
+    write_notebook(tmp_path, "01_data", HANDING_OVER.format(patience=600 if overlaps else 20))
+    write_notebook(tmp_path, "04_use", copying("build/data.txt", "build/result.txt"))
+    assert sorted(run()) == ["01", "04"]
+    assert (tmp_path / "build/seen.txt").read_text() == str(overlaps)
+    assert run() == []
+    (tmp_path / "build/result.txt").unlink()
+    assert run() == ["04"]  # the file is its own, though 01 was running when it was made
+
+
+def test_nothing_built_on_a_notebook_that_then_fails_counts_as_done(tmp_path, run, as_ours):
+    as_ours(["01_data", "04_use"])
+    write_notebook(tmp_path, "01_data", HANDING_OVER.format(patience=600), "1 / 0")
+    write_notebook(tmp_path, "04_use", copying("build/data.txt", "build/result.txt"))
+    with pytest.raises(UserError, match=r"01_data\.ipynb"):
+        run()
+    assert not list((tmp_path / "build/stamps").glob("0*.json"))
+
+
 def test_a_study_sets_a_notebooks_parameters_and_an_unknown_one_is_an_error(tmp_path, run):
     write_notebook(tmp_path, "01_data", "pass")
     cell = "Path('result.txt').write_text(str(share))"

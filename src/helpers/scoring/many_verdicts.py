@@ -12,6 +12,7 @@ from helpers.study.run_context import end_with_parent
 
 WORTH_WORKERS = 3_000  # long replies; fewer are read before a worker has started
 _MOST_WORKERS = 8
+_CHUNK = 200
 _LONG = 60  # a shorter reply is read as quickly as it is looked up or sent to a worker
 _all_that_is_read = attrgetter(
     "benchmark", "id", "response", "finish_reason", "error", "options", "answer", "numbered"
@@ -19,7 +20,7 @@ _all_that_is_read = attrgetter(
 
 
 class Readers:
-    """`workers` processes, or one for each core, which start only if they are needed."""
+    """`workers` processes with this one, or one for each core. They start only if needed."""
 
     def __init__(self, workers: int | None) -> None:
         self._workers = workers or min(_MOST_WORKERS, os.cpu_count() or 1)
@@ -39,22 +40,27 @@ class Readers:
         }
         # Repeats often say the same. An item's replies go together, and so share its reader.
         distinct = sorted({case: at for at, case in long.items()}.values(), key=long.__getitem__)
-        cases = [items[at] for at in distinct], [replies[at] for at in distinct]
+        chunks = [distinct[start : start + _CHUNK] for start in range(0, len(distinct), _CHUNK)]
+        work = [[(items[at], replies[at]) for at in chunk] for chunk in chunks]
         if self._workers > 1 and not self._pool and len(distinct) >= WORTH_WORKERS:
             context = multiprocessing.get_context("spawn")  # a kernel has threads, so no fork
-            self._pool = ProcessPoolExecutor(self._workers, context, end_with_parent)
-        coming = (
-            self._pool.map(score_reply, *cases, chunksize=200)
-            if self._pool
-            else map(score_reply, *cases)
-        )
+            self._pool = ProcessPoolExecutor(self._workers - 1, context, end_with_parent)
+        sent = [self._pool.submit(_score, cases) if self._pool else None for cases in work]
         verdicts = [
             score_reply(item, reply)
             if read and len(reply.response) < _LONG
             else Verdict("error" if reply.error else "unparsed")
             for item, reply, read in zip(items, replies, is_read, strict=True)
         ]
-        by_case = dict(zip(map(long.get, distinct), coming, strict=True))
+        by_case: dict[object, Verdict] = {}
+        # The others work from the front. This process takes back from the end what they have left.
+        for chunk, cases, future in reversed(list(zip(chunks, work, sent, strict=True))):
+            found = future.result() if future and not future.cancel() else _score(cases)
+            by_case.update(zip(map(long.get, chunk), found, strict=True))
         for at, case in long.items():
             verdicts[at] = by_case[case]
         return verdicts
+
+
+def _score(cases: list[tuple[Item, Reply]]) -> list[Verdict]:
+    return [score_reply(item, reply) for item, reply in cases]
