@@ -16,6 +16,7 @@ _QUANTITY = re.compile(rf"-?[\d.,/ ]*\d ?{MEASURE}(?:\^?[23²³]|/[a-z]+| per [a
 _LABEL = re.compile(r"(?:^[ \t]*|(?<=\s)(?=\(?[A-Z]\)))\(?([A-Z])[.):]\s*", re.MULTILINE)
 _LETTER_KEY = re.compile(r"\(?[A-Z]\)?(?:[+/]\(?[A-Z]\)?)*\.?")
 _WORKED = re.compile(r"####|\\boxed|\nA: ")
+_question = lru_cache(maxsize=1 << 12)(Question)
 
 
 def options_of(item: Item, reply: Reply) -> tuple[str, ...]:
@@ -74,7 +75,7 @@ def same_value(answer: str, key: str, question: str) -> bool | None:
     """A bare key is in the unit that the question names: "2 hours" is right for 120 minutes."""
     right = equivalent(answer, key)
     if right is False and key[-1:].isdigit() and answer[-1:].isalpha():
-        unit = re.match(rf"(?:{MEASURE}|{SCALE})\b", Question(question).unit)
+        unit = re.match(rf"(?:{MEASURE}|{SCALE})\b", _question(question).unit)
         return bool(unit and equivalent(answer, f"{key} {unit[0]}"))
     return right
 
@@ -82,7 +83,7 @@ def same_value(answer: str, key: str, question: str) -> bool | None:
 @lru_cache(maxsize=1 << 14)
 def implied(answer: str, question: str) -> set[str]:
     """ "White wins" says "white". Asked whether graphs are alike, "not alike" says "no"."""
-    label = (asked := Question(question)).label_in(answer) or ""
+    label = (asked := _question(question)).label_in(answer) or ""
     polar = "no" if label.startswith("not ") else "yes"
     return {label, polar} if label and "|" not in asked.label else {label}
 

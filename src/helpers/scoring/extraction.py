@@ -38,11 +38,11 @@ def _choose(text: str, reader: Reader, was_cut: bool, depth: int) -> Found | Non
             continue
         if was_cut and not at.closed and (is_enclosed or not re.match(r"[*( ]*[A-Z][.)]", at.text)):
             return None
-        lead_in = clause_before(text, cue) + text[cue : at.start]
-        is_aside = view == "supposed" and (rule not in _BINDING or "would" in lead_in[-20:])
+        is_unreal = "would" in text[max(0, at.start - 20) : at.start]
+        is_aside = view == "supposed" and (rule not in _BINDING or is_unreal)
         is_talk = (rule, reader.kind) == ("answer_sentence", "phrase") and at.text[0].isalnum()
         if is_talk or (rule == "box" and WORDS.formula.match(at.text)):
-            is_aside = is_aside or not WORDS.emphasis.search(lead_in)
+            is_aside |= not WORDS.emphasis.search(clause_before(text, cue) + text[cue : at.start])
         is_echo = rule != "json" and WORDS.placeholder.fullmatch(at.text)  # of the instruction
         reading = HEDGE if at.hedged else _read(at, text, reader, depth)
         if isinstance(reading, str):
