@@ -192,6 +192,11 @@ def test_numbers_are_labels_only_where_the_options_were_numbered():
     assert read("<answer>0</answer>", options=TRADES, numbered=True) is None
 
 
+@pytest.mark.parametrize("text", ["1.  2.  3.  4.", "1.  2.", "1. 912 2. 926 3. 913"])
+def test_a_run_of_numbered_labels_picks_none(text):
+    assert read(text, options=("910", "915", "920", "925"), numbered=True) is None
+
+
 @pytest.mark.parametrize(
     ("text", "phrase"),
     [
