@@ -30,7 +30,11 @@ def released_python() -> Path:
 
 
 def paper(python: Path, study: str, folder: Path) -> Measured:
-    return measure([python, "-m", "helpers", "paper", study, "--out", "out"], folder)
+    source = (
+        HOME if python.is_relative_to(HOME) else BUNDLED
+    ) / "src"  # whatever the caller's path
+    command = [python, "-m", "helpers", "paper", study, "--out", "out"]
+    return measure(command, folder, PYTHONPATH=str(source))
 
 
 def side_by_side(name: str, study: str, folder: Path, rounds: int) -> tuple[float, float]:

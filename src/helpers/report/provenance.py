@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from helpers.records import Benchmark, file_digest
 from helpers.study import Study, load_study
-from helpers.study.handover import Handover
+from helpers.study.handover import REPLY_DIGESTS, Handover
 from helpers.workspace import DATA, Workspace, find_study
 
 _RUN = ["benchmark", "model", "origin"]
@@ -43,7 +43,7 @@ def describe_prompts(workspace: Workspace) -> list[dict[str, str]]:
 
 def describe_benchmarks(build: Handover, study_path: Path | None) -> dict[str, Any]:
     """For each benchmark: its items, the files that they came from, and each model's replies."""
-    benchmarks, replies = build.load("benchmarks.pickle"), _replies(build)
+    benchmarks, replies = build.load("benchmarks.pickle"), describe_replies(build)
     files: dict[str, list[dict[str, str]]] = defaultdict(list)
     study = load_study(study_path) if study_path else Study()
     entries = [(spec.name, spec.files()) for spec in study.benchmarks]
@@ -57,7 +57,7 @@ def describe_benchmarks(build: Handover, study_path: Path | None) -> dict[str, A
             "items_sha256": _items_digest(benchmark),
             "credit": benchmark.credit,
             "files": _pinned(benchmark.credit) + files[name],
-            "replies": replies[name],
+            "replies": replies.get(name, {}),
             "scorer": study.scorer_for(name) or benchmark.scorer or "rules",
         }
         for name, benchmark in benchmarks.items()
@@ -95,7 +95,14 @@ def _items_digest(benchmark: Benchmark) -> str:
     return digest.hexdigest()
 
 
-def _replies(build: Handover) -> dict[str, dict[str, Any]]:
+def describe_replies(build: Handover) -> dict[str, dict[str, Any]]:
+    """Each model's replies to each benchmark, counted and digested once for each set of replies."""
+    if not (build.folder / REPLY_DIGESTS).is_file():
+        build.save(REPLY_DIGESTS, _reply_digests(build))
+    return dict(build.load(REPLY_DIGESTS))
+
+
+def _reply_digests(build: Handover) -> dict[str, dict[str, Any]]:
     """Each reply's digest is added to its model's sum, so the order of arrival does not count."""
     sums: Counter[tuple[str, str]] = Counter()
     origins: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)

@@ -22,6 +22,7 @@ import pyarrow.parquet as pq
 from helpers.errors import UserError
 from helpers.records import Benchmark, Item, Reply
 
+REPLY_DIGESTS = "reply_digests.json"  # of replies.parquet, and so outdated with it
 _BATCH = 20_000
 _FIELDS = [field.name for field in fields(Reply)]
 _TYPES: dict[Any, Any] = {int: pa.int64(), bool: pa.bool_(), float: pa.float64()}
@@ -145,6 +146,8 @@ class Handover:
                 columns = list(map(_column, zip(*rows, strict=True), _SCHEMA.types))
                 written.append(behind.submit(writer.write_batch, pa.record_batch(columns, _SCHEMA)))
 
+        if name == "replies.parquet":
+            (self.folder / REPLY_DIGESTS).unlink(missing_ok=True)
         written: list[Future[None]] = []
         with self._write(name) as file, pq.ParquetWriter(file, _SCHEMA) as writer:
             with ThreadPoolExecutor(1) as behind:  # compresses while the next batch is made
