@@ -127,7 +127,10 @@ class _Build:
         if held and not force and not self.inputs.in_doubt(notebook):
             return
         self.schedule.wait_for(before, or_until=self._has_handed_over)
-        from helpers.cli.pipeline.execute import execute  # slow to import, and often not needed
+        from helpers.cli.pipeline.launcher import warm_up  # slow to import, and often not needed
+
+        warm_up()
+        from helpers.cli.pipeline.execute import execute
 
         given, earlier = self.inputs.of(notebook), stamp.outputs
         stamp.clear()

@@ -4,6 +4,9 @@ import multiprocessing
 import os
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from multiprocessing import forkserver
 from pathlib import Path
 from typing import Any, cast
 
@@ -17,6 +20,27 @@ from helpers.cli.pipeline.kernel import serve
 _CONTEXT: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
 _CONTEXT.set_forkserver_preload(["helpers.cli.pipeline.preload"])
 _starting = threading.Lock()
+
+
+@contextmanager
+def _kernel_environment() -> Iterator[dict[str, str]]:
+    """For starting a process. It gives the variables that the kernel is to go on with."""
+    with _starting:
+        os.environ["PYTHONHASHSEED"] = "0"  # so that the same work gives the same bytes
+        os.environ["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"
+        environment = dict(os.environ)
+        os.environ["PYTHONSAFEPATH"] = "1"  # or a helpers.py here would hide ours
+        try:
+            yield environment
+        finally:
+            del os.environ["PYTHONSAFEPATH"]
+
+
+def warm_up() -> None:
+    """Begin loading what kernels are forked with, without waiting for it."""
+    if _CONTEXT.get_start_method() == "forkserver":
+        with _kernel_environment():
+            forkserver.ensure_running()
 
 
 class _AsPopen:
@@ -47,17 +71,11 @@ def kernel_manager(declared: Path, workspace: Path) -> type[AsyncKernelManager]:
 
     class Provisioner(LocalProvisioner):
         async def launch_kernel(self, cmd: list[str], **_: Any) -> Any:
-            os.environ["PYTHONHASHSEED"] = "0"  # so that the same work gives the same bytes
-            os.environ["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"
-            process = _CONTEXT.Process(
-                target=serve, args=(cmd[0], declared, workspace, dict(os.environ))
-            )
-            with _starting:
-                os.environ["PYTHONSAFEPATH"] = "1"  # or a helpers.py here would hide ours
-                try:
-                    process.start()
-                finally:
-                    del os.environ["PYTHONSAFEPATH"]
+            with _kernel_environment() as environment:
+                process = _CONTEXT.Process(
+                    target=serve, args=(cmd[0], declared, workspace, environment)
+                )
+                process.start()
             self.process, self.pid = cast(Any, _AsPopen(process)), process.pid
             return self.connection_info
 
