@@ -1,5 +1,6 @@
 """Released import paths, and where each now lives."""
 
+import re
 import sys
 from functools import partial
 from importlib import import_module
@@ -74,12 +75,16 @@ MOVED = {
     "scoring.phrase:lenient_match": "scoring.matching",
     "scoring.phrase:naive_match": "scoring.matching",
     "scoring.wording:half_width": "scoring.markup",
+    "scoring.wording:pattern": "_moved:_caseless",
     "scoring.wording:without_markup": "scoring.markup",
     "specimen": "review.specimen",
     "study:StudyPath": "study.entry",
     "trimodal": "authoring.trimodal",
     "widgets": "review.widgets",
 }
+
+
+_caseless = partial(re.compile, flags=re.IGNORECASE)
 
 
 def _now_at(old: str) -> str | None:

@@ -5,11 +5,12 @@ from itertools import takewhile
 
 from helpers.scoring.cues import LONGEST, candidates, enclosed_answers
 from helpers.scoring.markup import lower_case, without_markup
+from helpers.scoring.question import numbers
 from helpers.scoring.reading import HEDGE, Candidate, Found, Reader, Reading, lines
 from helpers.scoring.rules import EXPLICIT, unmarked
 from helpers.scoring.stance import clause_before, stance
 from helpers.scoring.thinking import own_answer
-from helpers.scoring.wording import WORDS
+from helpers.scoring.wording import WORDS, declines
 
 _VERBATIM, _ENCLOSED = ("tag", "json"), ("tag", "json", "box")
 _BINDING = (*_ENCLOSED, "answer_line")  # if one of these is unreadable, no earlier answer stands
@@ -55,7 +56,7 @@ def _choose(text: str, reader: Reader, was_cut: bool, depth: int) -> Found | Non
                 break
             later = None if reading or was_cut or is_enclosed else unmarked(text, at.start, reader)
             return later._replace(rule=rule) if later and later.span[0] == at.start else later
-    if len({aside.answer for aside in asides}) > 1:
+    if len({aside.answer for aside in asides}) > 1 or (asides and declines(text[-300:])):
         return None
     return asides[0] if asides else None if was_cut else unmarked(text, 0, reader)
 
@@ -85,10 +86,13 @@ def _read(at: Candidate, text: str, reader: Reader, depth: int) -> Reading:
 def _unless_revised(found: Found, text: str, reader: Reader) -> Found | None:
     """After a slip is admitted, another answer may follow. One withdrawn outright is gone."""
     start = found.span[1] if found.rule in _ENCLOSED else found.span[0]
-    if not (slips := [*WORDS.slip.finditer(lower_case(text[start : start + LONGEST]))]):
-        return found
-    is_withdrawn = any(slip["withdrawn"] for slip in slips)
-    revised = unmarked(text, start + slips[-1].end(), reader)
-    if revised and (is_withdrawn or slips[-1]["should"] or reader.kind != "phrase"):
-        return revised._replace(rule="correction")
+    slips = [*WORDS.slip.finditer(rest := lower_case(text[start : start + LONGEST]))]
+    if not (admitted := [slip for slip in slips if not slip["pause"]]):
+        rest = rest[slips[0].end() :] if slips and found.rule in EXPLICIT else ""
+        if not rest or WORDS.confirms.search(rest) or numbers(found.answer) & numbers(rest):
+            return found  # second thoughts that only check it
+    last, is_withdrawn = (admitted or slips)[-1], any(slip["withdrawn"] for slip in slips)
+    revised = unmarked(text, start + last.end(), reader)
+    if revised and (is_withdrawn or last["should"] or reader.kind != "phrase"):
+        return revised._replace(rule="correction") if revised.answer != found.answer else found
     return None if is_withdrawn else found

@@ -71,6 +71,6 @@ class Question:
         return bool(WORDS.is_a_reply.match(words)) if self.yes_or_no is None else self.yes_or_no
 
     def fit(self, sentence: str) -> float:
-        """The share of the asking sentence's words that it repeats. The subject counts twice."""
-        asked = [*stems(self.ask), *stems("".join(WORDS.subject.findall(self.ask)))]
+        """The share of the asking sentence's words that it repeats. The subject counts most."""
+        asked = [*stems(self.ask), *[*stems("".join(WORDS.subject.findall(self.ask)))] * 2]
         return sum(word in stems(sentence) for word in asked) / (len(asked) or 1)

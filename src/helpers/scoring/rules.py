@@ -54,7 +54,8 @@ class Prose:
         early += [sentence for sentence in self.sentences[-5:-1] if concludes(sentence.text)]
         for first in sorted(early, key=lambda sentence: -self.fit(sentence.text)):
             is_asked = self.kind != "math" or self.fit(first.text) >= 0.5 or " **" in first.text
-            if is_asked and "=" not in first.text and isinstance(said := self._stated(first), str):
+            said = is_asked and not WORDS.step.match(first.text) and self._stated(first)
+            if isinstance(said, str):
                 rival, last = next(self.conclusion(), (said, first))
                 is_better = self.is_choice or self.fit(first.text) > self.fit(last.text)
                 if rival == said or (is_better and not WORDS.is_final.match(last.text)):

@@ -28,6 +28,7 @@ _ANY_OPTION = ChoiceReader(tuple(f"\0{letter}" for letter in LETTERS))
 _LETTER = re.compile(r"\**(?:[A-Z]|\([A-Z]\))\**\.?"), _ANY_OPTION
 _NUMBER = re.compile(r"\**-?[0-9]+\**\.?"), ValueReader()
 _SENTENCES = ("conclusion", "restatement")
+_IT_IS = re.compile(r"(?i)^(?:it|this|that)(?: is|['’]s) (?:an? |the )?")
 _CUT = {"length", "max_tokens", "max_output_tokens", "model_length"}
 _REFUSED = {"refusal", "content_filter", "safety"}
 _reader = lru_cache(maxsize=1 << 14)(call)  # one for all the replies to an item
@@ -103,7 +104,11 @@ def compare(item: Item, reply: Reply, found: Found) -> Verdict:
     else:
         forms = [*alternatives(key), *item.extras.get("other_keys", ())]
         # In "It is a zebra" the article may be the sentence's own.
-        given = {answer, re.sub("^(?:an?|the) ", "", answer) if found.rule in _SENTENCES else ""}
+        given = {
+            answer,
+            re.sub("(?i)^(?:an?|the) ", "", answer) if found.rule in _SENTENCES else "",
+        }
+        given |= {"" if found.verbatim else _IT_IS.sub("", answer)}
         given |= keys.implied(answer, item.question)
         wanted = {*forms, *keys.implied(key, item.question)} if key.count(" ") == 1 else forms
         right = any(same_phrase(said, form) for said in given for form in wanted)

@@ -11,10 +11,6 @@ _FILE = RawConfigParser({"in_words": IN_WORDS, "measure": MEASURE, "scale": SCAL
 _FILE.read(Path(__file__).with_suffix(".ini"), encoding="utf-8")
 
 
-def pattern(text: str) -> re.Pattern[str]:
-    return re.compile(text, re.IGNORECASE)
-
-
 def expanded(name: str, depth: int = 0) -> str:
     text = _FILE["words"][name].replace("\n", "") if depth < 12 else "(?!)"  # one may hold itself
     text = re.sub(r"\{([a-z_]+)\}", lambda entry: expanded(entry[1], depth + 1), text)
