@@ -41,7 +41,8 @@ class ValueReader(Reader):
             return value or HEDGE
         if (opens := WORDS.mention.match(head)) and WORDS.has_value.search(opens[0]):
             is_working = not in_prose and "=" in raw[len(sentence) :]
-            return None if is_working else self.stated(head, firm=True) or opens[0]
+            said = self.stated(head, firm=True) or self.stated(sentence, firm=True)
+            return None if is_working else said or opens[0]
         name = r"[A-Z]\w+\.?" if in_prose else r"\D[^\s\d:]*(?: [^\s\d:]+){0,3}"
         return sentence.rstrip(".") if re.fullmatch(name, sentence) else None
 
