@@ -4,11 +4,10 @@ import re
 from itertools import accumulate
 
 from helpers.records import LETTERS
-from helpers.scoring.markup import lower_case, plain
 from helpers.scoring.maths import equivalent
 from helpers.scoring.reading import HEDGE, Mention, Reader, Reading, first_sentence, narrowed
 from helpers.scoring.value import ValueReader
-from helpers.scoring.wording import WORDS, declines
+from helpers.scoring.wording import WORDS, declines, lower_case, plain
 
 
 class ChoiceReader(Reader):

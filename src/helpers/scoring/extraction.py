@@ -4,13 +4,12 @@ import re
 from itertools import takewhile
 
 from helpers.scoring.cues import LONGEST, candidates, enclosed_answers
-from helpers.scoring.markup import lower_case, without_markup
 from helpers.scoring.question import numbers
 from helpers.scoring.reading import HEDGE, Candidate, Found, Reader, Reading, lines
 from helpers.scoring.rules import EXPLICIT, unmarked
 from helpers.scoring.stance import clause_before, stance
 from helpers.scoring.thinking import own_answer
-from helpers.scoring.wording import WORDS, declines
+from helpers.scoring.wording import WORDS, declines, lower_case, without_markup
 
 _VERBATIM, _ENCLOSED = ("tag", "json"), ("tag", "json", "box")
 _BINDING = (*_ENCLOSED, "answer_line")  # if one of these is unreadable, no earlier answer stands
@@ -36,6 +35,7 @@ def _choose(text: str, reader: Reader, was_cut: bool, depth: int) -> Found | Non
         view = stance(text, cue, at.end if is_enclosed else at.start, reader.question)
         is_loose = was_cut and rule == "answer_sentence"
         if is_loose or (view == "disowned" and rule not in _VERBATIM):
+            text = text[:cue] + WORDS.clause.sub(lambda it: " " * len(it[0]), text[cue:], 1)
             continue
         if was_cut and not at.closed and (is_enclosed or not re.match(r"[*( ]*[A-Z][.)]", at.text)):
             return None
@@ -89,10 +89,12 @@ def _unless_revised(found: Found, text: str, reader: Reader) -> Found | None:
     slips = [*WORDS.slip.finditer(rest := lower_case(text[start : start + LONGEST]))]
     if not (admitted := [slip for slip in slips if not slip["pause"]]):
         rest = rest[slips[0].end() :] if slips and found.rule in EXPLICIT else ""
-        if not rest or WORDS.confirms.search(rest) or numbers(found.answer) & numbers(rest):
+        is_remark = not rest or (reader.kind == "math" and not WORDS.ends_on_a_value.search(rest))
+        if is_remark or WORDS.confirms.search(rest) or numbers(found.answer) & numbers(rest):
             return found  # second thoughts that only check it
-    last, is_withdrawn = (admitted or slips)[-1], any(slip["withdrawn"] for slip in slips)
-    revised = unmarked(text, start + last.end(), reader)
-    if revised and (is_withdrawn or last["should"] or reader.kind != "phrase"):
-        return revised._replace(rule="correction") if revised.answer != found.answer else found
+    is_withdrawn = any(slip["withdrawn"] for slip in slips)
+    for slip in (admitted or slips)[:-3:-1]:
+        revised = unmarked(text, start + slip.end(), reader)
+        if revised and (is_withdrawn or slip["should"] or reader.kind != "phrase"):
+            return revised._replace(rule="correction") if revised.answer != found.answer else found
     return None if is_withdrawn else found

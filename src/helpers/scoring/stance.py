@@ -2,9 +2,8 @@
 
 from typing import Literal
 
-from helpers.scoring.markup import lower_case
 from helpers.scoring.question import Question, stems
-from helpers.scoring.wording import WORDS
+from helpers.scoring.wording import WORDS, lower_case
 
 Stance = Literal["asserted", "supposed", "disowned"]
 

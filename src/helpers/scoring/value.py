@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from helpers.scoring.markup import half_width
 from helpers.scoring.maths import equivalent
 from helpers.scoring.maths.number_words import in_digits
 from helpers.scoring.phrase import PhraseReader
 from helpers.scoring.question import numbers, stems
 from helpers.scoring.reading import HEDGE, Mention, Reader, Reading, first_sentence, narrowed
-from helpers.scoring.wording import WORDS, declines
+from helpers.scoring.wording import WORDS, declines, half_width
 
 
 class ValueReader(Reader):
@@ -32,7 +31,7 @@ class ValueReader(Reader):
 
     def read(self, raw: str, *, in_prose: bool = False) -> Reading:
         """A sentence after "Answer:" may be the first of the working, and is left to weak rules."""
-        sentence = _unadorned(first_sentence(raw))
+        sentence = _unadorned(first_sentence(f" {raw}"))  # here "8." opens no list
         head = WORDS.after_a_value.split(WORDS.roughly.sub("", sentence, 1))[0].rstrip(" .。,;!")
         if WORDS.doubt.match(sentence) or WORDS.hedges.search(sentence) or _offers_two(head):
             return HEDGE
@@ -92,7 +91,7 @@ class ValueReader(Reader):
         if asked := re.search("(percent)|(?:what|which) year", ask):
             return re.search("%|percent" if asked[1] else r"^\d{4}$", mention.answer)
         if WORDS.asks_money.search(unit or ask):
-            return re.search(r"[$€£]\d[^$]*$|dollar", mention.answer)
+            return re.search(r"[$€£]\d[^$]*$|dollar|euro", mention.answer + mention.after[:5])
         return stems(unit) & stems(" ".join([mention.answer, *mention.after.split()[:2]]))
 
 
