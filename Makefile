@@ -28,7 +28,7 @@ explore: $(VENV)/.core ## Read, label and annotate in the browser [STUDY=name-or
 	@$(BIN)/reasonbook explore $(ON_STUDY)
 
 test: $(VENV)/.with-$(EXTRAS) ## Run the tests, and say which were skipped [ARGS=pytest-options]
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: $(VENV)/.with-$(EXTRAS) ## Run ruff on all code and notebooks, and mypy and the import contract on src
 	$(BIN)/ruff check .
