@@ -1,6 +1,7 @@
 """Grading MATH-V's published replies: our scorer beside Math-Verify, on the same replies."""
 
 import logging
+import re
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,9 +16,10 @@ from math_verify import (
 
 from bench.measure import verdict
 from helpers.benchmarks import load_benchmark
-from helpers.records import Item, Reply
-from helpers.scoring import score_reply
+from helpers.records import Benchmark, Item, Reply
+from helpers.scoring import question, wording
 from helpers.scoring import verdict as verdicts
+from helpers.scoring.frames import score_replies
 from helpers.scoring.maths import compare, equivalent, notation, units
 from helpers.study import BenchmarkSpec
 from helpers.workspace import Workspace
@@ -29,10 +31,16 @@ _LETTERS = [StringExtractionConfig(strings=tuple("ABCDE")), *_VALUES]
 
 
 def ours(cases: Sequence[Case]) -> list[str]:
-    for cached in (compare._same, compare._values, notation.normalise, units.split_unit):
-        cached.cache_clear()
-    verdicts._extract_once.cache_clear()
-    return [score_reply(item, reply).status for item, reply in cases]
+    """As the notebooks score, but in one process."""
+    for module in (compare, notation, units, question, verdicts, wording):
+        for cached in filter(
+            lambda value: hasattr(type(value), "cache_clear"), vars(module).values()
+        ):
+            if cached is not units._registry:  # a library, and no result
+                cached.cache_clear()
+    items = list({item.id: item for item, _ in cases}.values())
+    replies = [reply for _, reply in cases]
+    return list(score_replies({"mathv": Benchmark("mathv", items)}, replies)["status"])
 
 
 def math_verify(cases: Sequence[Case]) -> list[bool]:
@@ -52,6 +60,10 @@ def main() -> int:
     # Both sides load their libraries before the clock starts.
     equivalent("\\binom{2}{1} cm", "2 m")
     equivalent("1 cm", "2 m")
+    for name in re.findall(
+        r"(?m)^(\w+) =", Path(wording.__file__).with_suffix(".ini").read_text("utf-8")
+    ):
+        getattr(wording.WORDS, name)
     verify(parse("$x+1$"), parse("$1+x$"))
 
     rates = {}

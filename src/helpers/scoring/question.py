@@ -73,4 +73,4 @@ class Question:
     def fit(self, sentence: str) -> float:
         """The share of the asking sentence's words that it repeats. The subject counts most."""
         asked = [*stems(self.ask), *[*stems("".join(WORDS.subject.findall(self.ask)))] * 2]
-        return sum(word in stems(sentence) for word in asked) / (len(asked) or 1)
+        return sum(map(stems(sentence).__contains__, asked)) / (len(asked) or 1)

@@ -12,6 +12,8 @@ def stance(text: str, cue: int, answer: int, question: Question) -> Stance:
     """By the clause that leads up to `cue`, and by what follows on `answer`."""
     after, before = lower_case(text[answer : answer + 120]), clause_before(text, cue)
     is_denied = WORDS.denies.match(after) and not WORDS.asks_for_the_false.search(question.ask)
+    if not before and not is_denied:
+        return "asserted"
     is_quoted = cue <= answer and WORDS.opens_a_quote.search(before) and before.strip('"“`* ')
     turn = WORDS.turns.split(before)[-1]  # "A is tempting, but the answer is C"
     own = "" if WORDS.so.match(text, cue) else WORDS.so.split(turn)[-1]

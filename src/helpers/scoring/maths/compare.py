@@ -77,6 +77,7 @@ def _same(answer: str, key: str) -> bool:
     return _same_quantity(answer, key)
 
 
+@lru_cache(maxsize=1 << 14)
 def _squeezed(text: str) -> str:
     if not re.search(r"[\d\\=+^]", text):  # words, or a letter in brackets
         return " ".join(text.strip("()").casefold().split())
@@ -101,6 +102,7 @@ def _split(text: str) -> list[str]:
     return [*parts, text[start:].strip()]
 
 
+@lru_cache(maxsize=1 << 14)
 def _members(text: str) -> tuple[str, list[str]]:
     """The brackets around a list, and its members. "±" makes two of one."""
     brackets, members = "", _split(text)
@@ -187,8 +189,7 @@ def _same_quantity(answer: str, key: str) -> bool:
     (answer, our_unit), (key, their_unit) = split_unit(answer), split_unit(key)
     if all(re.fullmatch(r"[A-Z]+|[A-Za-z]{3,}", side) for side in (answer, key)):
         return False  # names and orders of letters are not products
-    ours, theirs = _values(answer), _values(key)
-    if not ours or not theirs:
+    if not (ours := _values(answer)) or not (theirs := _values(key)):
         return _squeezed(answer) == _squeezed(key) and our_unit == their_unit
     if len(ours) > 1 or len(theirs) > 1:
         return all(map(_equal, ours * (POINTS // len(ours)), theirs * (POINTS // len(theirs))))
