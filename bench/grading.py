@@ -17,7 +17,7 @@ from math_verify import (
 from bench.measure import verdict
 from helpers.benchmarks import load_benchmark
 from helpers.records import Benchmark, Item, Reply
-from helpers.scoring import question, wording
+from helpers.scoring import markup, question, wording
 from helpers.scoring import verdict as verdicts
 from helpers.scoring.frames import score_replies
 from helpers.scoring.maths import compare, equivalent, notation, units
@@ -32,7 +32,7 @@ _LETTERS = [StringExtractionConfig(strings=tuple("ABCDE")), *_VALUES]
 
 def ours(cases: Sequence[Case]) -> list[str]:
     """As the notebooks score, but in one process."""
-    for module in (compare, notation, units, question, verdicts, wording):
+    for module in (compare, notation, units, question, verdicts, markup):
         for cached in filter(
             lambda value: hasattr(type(value), "cache_clear"), vars(module).values()
         ):

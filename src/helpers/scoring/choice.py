@@ -4,10 +4,11 @@ import re
 from itertools import accumulate
 
 from helpers.records import LETTERS
+from helpers.scoring.markup import lower_case, plain
 from helpers.scoring.maths import equivalent
 from helpers.scoring.reading import HEDGE, Mention, Reader, Reading, first_sentence, narrowed
 from helpers.scoring.value import ValueReader
-from helpers.scoring.wording import WORDS, declines, lower_case, plain
+from helpers.scoring.wording import WORDS, declines
 
 
 class ChoiceReader(Reader):

@@ -6,8 +6,9 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
+from helpers.scoring.markup import lower_case, restore_commands
 from helpers.scoring.reading import Candidate
-from helpers.scoring.wording import WORDS, lower_case, restore_commands
+from helpers.scoring.wording import WORDS
 
 LONGEST = 2000  # characters in an answer
 MOST = 100  # of each sort, counted from the end: a looping reply may hold thousands

@@ -4,12 +4,13 @@ import re
 from itertools import takewhile
 
 from helpers.scoring.cues import LONGEST, candidates, enclosed_answers
+from helpers.scoring.markup import lower_case, without_markup
 from helpers.scoring.question import numbers
 from helpers.scoring.reading import HEDGE, Candidate, Found, Reader, Reading, lines
 from helpers.scoring.rules import EXPLICIT, unmarked
 from helpers.scoring.stance import clause_before, stance
 from helpers.scoring.thinking import own_answer
-from helpers.scoring.wording import WORDS, declines, lower_case, without_markup
+from helpers.scoring.wording import WORDS, declines
 
 _VERBATIM, _ENCLOSED = ("tag", "json"), ("tag", "json", "box")
 _BINDING = (*_ENCLOSED, "answer_line")  # if one of these is unreadable, no earlier answer stands

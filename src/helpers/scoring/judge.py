@@ -12,11 +12,11 @@ from helpers.conditions.templates import Templates
 from helpers.models.calls import Completion
 from helpers.records import Item, Messages, Reply, user
 from helpers.scoring.cues import enclosed_answers
+from helpers.scoring.markup import half_width, without_markup
 from helpers.scoring.matching import alternatives, lenient_match
 from helpers.scoring.reading import lines
 from helpers.scoring.thinking import visible_part
 from helpers.scoring.verdict import accepted
-from helpers.scoring.wording import half_width, without_markup
 
 Ask = Callable[[Sequence[Messages]], list[Completion]]
 Items = Mapping[tuple[str, str], Item]  # by benchmark and id

@@ -7,7 +7,7 @@ from unicodedata import combining, normalize
 
 from rapidfuzz.distance import OSA
 
-from helpers.scoring.wording import half_width
+from helpers.scoring.markup import half_width
 
 _YES_AND_NO = {"yes", "true", "是", "是的"}, {"no", "false", "否", "不是"}
 

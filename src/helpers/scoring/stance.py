@@ -2,8 +2,9 @@
 
 from typing import Literal
 
+from helpers.scoring.markup import lower_case
 from helpers.scoring.question import Question, stems
-from helpers.scoring.wording import WORDS, lower_case
+from helpers.scoring.wording import WORDS
 
 Stance = Literal["asserted", "supposed", "disowned"]
 

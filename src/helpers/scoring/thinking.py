@@ -4,8 +4,9 @@ from collections.abc import Callable
 from itertools import islice
 from typing import NamedTuple
 
+from helpers.scoring.markup import lower_case
 from helpers.scoring.question import numbers, stems
-from helpers.scoring.wording import WORDS, declines, lower_case
+from helpers.scoring.wording import WORDS, declines
 
 
 class Visible(NamedTuple):

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from helpers.scoring.markup import half_width
 from helpers.scoring.maths import equivalent
 from helpers.scoring.maths.number_words import in_digits
 from helpers.scoring.phrase import PhraseReader
 from helpers.scoring.question import numbers, stems
 from helpers.scoring.reading import HEDGE, Mention, Reader, Reading, first_sentence, narrowed
-from helpers.scoring.wording import WORDS, declines, half_width
+from helpers.scoring.wording import WORDS, declines
 
 
 class ValueReader(Reader):

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from helpers.scoring.markup import half_width, restore_commands
 from helpers.scoring.maths.number_words import in_digits
-from helpers.scoring.wording import half_width, restore_commands
 
 _SIGNS = str.maketrans(
     {
