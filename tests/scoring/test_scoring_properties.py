@@ -111,29 +111,50 @@ def test_monstrous_replies_are_not_correct(text):
 
 
 def test_algebra_that_runs_on_is_stopped_and_leaves_the_reply_unparsed(monkeypatch):
-    assert equivalent("\\binom{4}{2}", "6")
+    assert equivalent("\\log_2 64", "6")
     with monkeypatch.context() as patch:
         patch.setattr(algebra, "SECONDS", 0.5)
-        assert verdict(ITEMS[3], "\\boxed{\\binom{9^{99}}{9^{98}}}").status == "unparsed"
-    assert equivalent("\\binom{5}{3}", "10")
+        assert verdict(ITEMS[3], "\\boxed{\\lfloor 9^{9^{99}} \\rfloor}").status == "unparsed"
+    assert equivalent("\\log_2 1024", "10")
 
 
 def test_a_reply_has_one_time_limit_however_many_options_it_is_compared_with(monkeypatch):
-    assert equivalent("\\binom{6}{2}", "15")
+    assert equivalent("\\log_3 81", "4")
     worker, stopped = algebra.ask_algebra.__self__, []
     stop = worker._stop
     monkeypatch.setattr(worker, "_stop", lambda: stopped.append(stop()))
     monkeypatch.setattr(algebra, "SECONDS", 0.3)
-    options = tuple(f"\\binom{{{n}^{{99}}}}{{7^{{98}}}}" for n in range(7, 12))
+    options = tuple(f"\\lfloor {n}^{{7^{{98}}}} \\rfloor" for n in range(7, 12))
     item = Item("1", "A", "choice", options=options)
-    assert verdict(item, "\\boxed{\\binom{8^{97}}{8^{96}}}").status != "correct"
+    assert verdict(item, "\\boxed{\\lfloor 8^{8^{96}} \\rfloor}").status != "correct"
     assert len(stopped) == 1
+
+
+def test_a_huge_binomial_is_refused_without_algebra(monkeypatch):
+    monkeypatch.setattr(compare, "ask_algebra", pytest.fail)
+    assert verdict(ITEMS[1], "\\boxed{\\binom{9^{99}}{9^{98}}}").status == "wrong"
+
+
+@given(
+    st.integers(0, 99),
+    st.text("0123456789", max_size=2),
+    st.text("0123456789", min_size=1, max_size=3),
+)
+def test_a_repeating_decimal_is_its_fraction(whole, fixed, period):
+    value = Fraction(f"{whole}.{fixed}{period * 30}").limit_denominator(10**5)
+    assert equivalent(f"{whole}.{fixed}\\overline{{{period}}}", str(value))
+    assert not equivalent(f"{whole}.{fixed}\\overline{{{period}}}", f"{value}+10^{{-9}}")
 
 
 @pytest.mark.parametrize(
     "text",
-    ["2\\frac{1}{2}", "\\frac25x-\\sqrt{3}", "-2^{2}+3!", "\\sqrt[3]{27}\\pi", "1/2a", "0.1+0.2"],
-)
+    [
+        "2\\frac{1}{2}", "\\frac25x-\\sqrt{3}", "-2^{2}+3!", "\\sqrt[3]{27}\\pi", "1/2a", "0.1+0.2",
+        "\\cos ^{2} \\beta", "\\sin 2x \\cos x", "3\\sec^2\\theta+\\tan\\frac{\\theta}{2}",
+        "\\arccos\\frac{5}{6}", "\\tan^{-1}(\\frac{1}{d})", "\\sin^{-2} 3", "\\sin 2x/3",
+        "\\ln 2 \\ln 3", "|\\frac{3-5\\pi}{2}|+|x|", "\\binom{12}{4}", "\\binom{n}{2}",
+    ],
+)  # fmt: skip
 def test_the_fast_path_gives_the_value_that_algebra_gives(text, monkeypatch):
     fast = compare._values.__wrapped__(text)
     monkeypatch.setattr(compare, "FAST_PATH", False)

@@ -254,7 +254,7 @@ def _equal(first: Number, second: Number) -> bool:
 def _values(text: str) -> tuple[Number, ...]:
     """As `evaluate`, by whichever path can; empty for what has no value."""
     is_balanced = all(text.count(a) == text.count(b) for a, b in ("()", "{}"))
-    if not text or _WORD.search(text) or not is_balanced:
+    if not text or ":" in text or _WORD.search(text) or not is_balanced:
         return ()
     if FAST_PATH:
         try:

@@ -14,16 +14,19 @@ POINTS = 3  # an expression with variables is known by its values at this many p
 
 Number = Any  # a Fraction, or one of mpmath's real or complex numbers
 
+_FIGURE = r"\\(?:angle|measuredangle|triangle|overline) ?(?:\{\w+\}|\w*)"  # a variable's name
 _TOKEN = re.compile(
-    r"\d+(?:\.\d+)?(?:[eE][-+]?\d{1,3}(?!\d))?|\.\d+|[a-zA-Z]_(?:\w|\{\w+\})|\\[a-zA-Z]+|\S"
+    r"\d+(?:\.\d+)?(?:[eE][-+]?\d{1,3}(?!\d))?|\.\d+|[a-zA-Z]_(?:\w|\{\w+\})"
+    rf"|{_FIGURE}|\\[a-zA-Z]+|\S"
 )
 _FUNCTIONS = {
-    "\\" + name: getattr(REAL, name.replace("arc", "a"))
-    for name in ("sin", "cos", "tan", "cot", "sec", "csc", "ln", "arcsin", "arccos", "arctan")
-}
+    f"\\{arc}{name}": getattr(REAL, arc[:1] + name)
+    for name in ("sin", "cos", "tan", "cot", "sec", "csc")
+    for arc in ("", "arc")
+} | {"\\ln": REAL.ln}
 _CONSTANTS = {"\\pi": +REAL.pi, "e": +REAL.e, "i": REAL.mpc(0, 1), "\\infty": REAL.inf}
-_GREEK = {"\\alpha", "\\beta", "\\gamma", "\\theta", "\\phi", "\\lambda"}
-_CLOSERS = {"(": ")", "{": "}", "[": "]"}
+_VARIABLE = re.compile(rf"[a-zA-Z].*|\\(?:alpha|beta|gamma|theta|phi|lambda)|{_FIGURE}")
+_CLOSERS = {"(": ")", "{": "}", "[": "]", "|": "|"}
 _MIXED = re.compile(r"(?<![\d.^_/}])(\d+)(?: ?\\frac ?\{(\d+)\} ?\{(\d+)\}| (\d+)/(\d+)(?![\d.]))")
 _MOST_BITS = 100_000
 
@@ -90,6 +93,14 @@ def _power(base: Number, exponent: Number) -> Number:
     return REAL.power(real(base), real(exponent))
 
 
+def _binomial(among: Number, chosen: Number) -> Fraction:
+    if not all(isinstance(n, Fraction) and n.denominator == 1 and n >= 0 for n in (among, chosen)):
+        raise Unsupported
+    if min(chosen, among - chosen) * int(among).bit_length() > _MOST_BITS:
+        raise NoValue
+    return Fraction(math.comb(int(among), int(chosen)))
+
+
 class _Evaluation:
     """Recursive descent: a sum of products of powers of atoms."""
 
@@ -123,15 +134,16 @@ class _Evaluation:
         value, operator = self._signed(), ""
         while True:
             was_division = operator == "/"
-            operator, following = self._take("*", "/"), self._tokens[-1]
-            if not operator and not (
-                following[:1].isalpha() or following[:1] in ("\\", "(", "{", "[")
-            ):
+            if not (operator := self._take("*", "/")) and not self._factor_follows():
                 return value
             if was_division and not operator:
                 raise Ambiguous
             value, other = _alike(value, self._signed())
             value = value / other if operator == "/" else value * other
+
+    def _factor_follows(self) -> bool:
+        following = self._tokens[-1][:1]
+        return following.isalpha() or following in ("\\", "(", "{", "[")
 
     def _signed(self) -> Number:
         if sign := self._take("+", "-"):
@@ -160,20 +172,35 @@ class _Evaluation:
         if token in _CLOSERS:
             value = self._sum()
             self._expect(_CLOSERS[token])
-            return value
+            return abs(value) if token == "|" else value
+        if token == "\\binom":
+            return _binomial(self._argument(), self._argument())
         if token == "\\frac":
             above, below = _alike(self._argument(), self._argument())
             return above / below
         if token == "\\sqrt":
             degree = self._atom() if self._tokens[-1] == "[" else Fraction(2)
             return _power(self._atom(), 1 / degree)
-        if token in _FUNCTIONS and self._tokens[-1] in ("(", "{"):
-            if abs(angle := real(self._atom())) > _MOST_BITS:
-                raise NoValue
-            return _FUNCTIONS[token](angle)
+        if token in _FUNCTIONS:
+            return self._function(token)
         if token in _CONSTANTS:
             return _CONSTANTS[token]
-        if token in _GREEK or (token[0].isascii() and token[0].isalpha()):
+        if _VARIABLE.fullmatch(token):
             self.has_variables = True
-            return variable_at(re.sub(r"[\\{}]", "", token).lower(), self._point)
+            return variable_at(re.sub(r"[\\{} ]", "", token).lower(), self._point)
         raise Unsupported
+
+    def _function(self, name: str) -> Number:
+        """Without brackets, it takes the factors up to the next function: \\sin^2 2x \\cos x."""
+        power = self._argument() if self._take("^") else Fraction(1)
+        if power == -1 and (inverse := f"\\arc{name[1:]}") in _FUNCTIONS:
+            name, power = inverse, Fraction(1)
+        is_bare = self._tokens[-1] not in ("(", "{")
+        angle = real(self._signed() if is_bare else self._atom())
+        while is_bare and self._factor_follows() and self._tokens[-1] not in _FUNCTIONS:
+            angle *= real(self._signed())
+        if is_bare and self._tokens[-1] in ("*", "/"):
+            raise Ambiguous
+        if abs(angle) > _MOST_BITS:
+            raise NoValue
+        return _power(_FUNCTIONS[name](angle), power)

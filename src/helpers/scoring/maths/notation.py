@@ -33,6 +33,12 @@ def _as_fraction(glyph: re.Match[str]) -> str:
     return rf"\frac{{{above}}}{{{below}}}"
 
 
+def _repeating(decimal: re.Match[str]) -> str:
+    whole, fixed, period = decimal.groups()
+    above = int(whole + fixed + period) - int(whole + fixed or 0)
+    return rf"\frac{{{above}}}{{{'9' * len(period)}{'0' * len(fixed)}}}"
+
+
 _TRIG = r"\\(?:sin|cos|tan|cot|sec|csc)(?![a-z])"
 _REWRITES = [
     (re.compile(pattern), replacement)
@@ -62,12 +68,15 @@ _REWRITES = [
         *[(r"\\sqrt ?\(((?:[^()]|\([^()]*\))*)\)", r"\\sqrt{\1}")] * 2,
         # Math-Verify takes 2(3) and (2)3 for mixed numbers, and adds them.
         (r"(?<![_^\d])\d+(?= ?\([-\d\\])|\)(?= ?\d)|\d\)(?= ?(?:\(|\\frac))", r"\g<0>*"),
+        (r"(\^\{\d+\}) (?=\d+\^)", r"\1*"),
         (r"[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda raised: f"^{{{raised[0].translate(_RAISED)}}}"),
         (r"[¼-¾⅐-⅞]", _as_fraction),
+        (r"(\d*)\.(\d*) ?\\(?:overline|bar) ?\{(\d+)\}", _repeating),
         (rf"(?<=\d) {{0,3}}({'|'.join(_SCALES)})s?(?![a-z])", lambda word: f"*{_SCALES[word[1]]}"),
         (r"(?<=\d) ?x ?(?=10\^)|(?<=[\d)]) [xX] (?=[\d(])|(?<=\d)x(?=\d)", "*"),
         (r"^(\d+) h(?:ou)?rs?,?(?: and)? (\d+) min(?:ute)?s?$", r"(60*\1+\2) minutes"),
         (r"^(?:negative|minus) ", "-"),
+        (r'^([^"]*[\d}])["″]$', r"\1 inch"),
         (r"\s+", " "),
     ]
 ]  # fmt: skip
