@@ -38,7 +38,7 @@ class Schedule(ThreadPoolExecutor):
             record()
 
         self._cores.acquire()
-        self.wait_for([])
+        self._raise_any_failure()
         self._started[notebook] = self.submit(work)
 
     def wait_for(
@@ -47,5 +47,8 @@ class Schedule(ThreadPoolExecutor):
         for notebook in filter(self._started.get, notebooks):
             while not (or_until(notebook) or self._started[notebook].done()):
                 wait([self._started[notebook]], _LOOK_AGAIN_SECONDS)
+        self._raise_any_failure()
+
+    def _raise_any_failure(self) -> None:
         for future in filter(Future.done, self._started.values()):
             future.result()
