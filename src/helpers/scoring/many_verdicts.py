@@ -46,20 +46,19 @@ class Readers:
             context = multiprocessing.get_context("spawn")  # a kernel has threads, so no fork
             self._pool = ProcessPoolExecutor(self._workers - 1, context, end_with_parent)
         sent = [self._pool.submit(_score, cases) if self._pool else None for cases in work]
-        verdicts = [
-            score_reply(item, reply)
-            if read and len(reply.response) < _LONG
+        rest = {  # read here while the workers work
+            at: score_reply(item, reply)
+            if read
             else Verdict("error" if reply.error else "unparsed")
-            for item, reply, read in zip(items, replies, is_read, strict=True)
-        ]
+            for at, (item, reply, read) in enumerate(zip(items, replies, is_read, strict=True))
+            if at not in long
+        }
         by_case: dict[object, Verdict] = {}
         # The others work from the front. This process takes back from the end what they have left.
         for chunk, cases, future in reversed(list(zip(chunks, work, sent, strict=True))):
             found = future.result() if future and not future.cancel() else _score(cases)
             by_case.update(zip(map(long.get, chunk), found, strict=True))
-        for at, case in long.items():
-            verdicts[at] = by_case[case]
-        return verdicts
+        return [by_case[long[at]] if at in long else rest[at] for at in range(len(replies))]
 
 
 def _score(cases: list[tuple[Item, Reply]]) -> list[Verdict]:
