@@ -10,13 +10,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from helpers.errors import UserError
 from helpers.records import Benchmark, file_digest
 from helpers.study import Study, load_study
-from helpers.study.handover import REPLY_DIGESTS, Handover
+from helpers.study.handover import Handover
 from helpers.workspace import DATA, Workspace, find_study
 
 _RUN = ["benchmark", "model", "origin"]
 _REPLY = ["id", "condition", "repeat", "turn", "response"]
+# Not among a notebook's outputs, where a new signature would outdate all later notebooks.
+_KEPT_DIGESTS = "stamps/reply_digests.json"
 
 
 def describe_study(path: Path, *includers: Path) -> dict[str, Any]:
@@ -97,9 +100,15 @@ def _items_digest(benchmark: Benchmark) -> str:
 
 def describe_replies(build: Handover) -> dict[str, dict[str, Any]]:
     """Each model's replies to each benchmark, counted and digested once for each set of replies."""
-    if not (build.folder / REPLY_DIGESTS).is_file():
-        build.save(REPLY_DIGESTS, _reply_digests(build))
-    return dict(build.load(REPLY_DIGESTS))
+    signature = build.signature("replies.parquet")
+    try:
+        kept = build.load(_KEPT_DIGESTS)
+    except (UserError, ValueError):  # not there yet, or cut short
+        kept = {}
+    if kept.get("signature") != signature:
+        kept = {"signature": signature, "replies": _reply_digests(build)}
+        build.save(_KEPT_DIGESTS, kept)
+    return dict(kept["replies"])
 
 
 def _reply_digests(build: Handover) -> dict[str, dict[str, Any]]:

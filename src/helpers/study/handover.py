@@ -22,7 +22,6 @@ import pyarrow.parquet as pq
 from helpers.errors import UserError
 from helpers.records import Benchmark, Item, Reply
 
-REPLY_DIGESTS = "reply_digests.json"  # of replies.parquet, and so outdated with it
 _BATCH = 20_000
 _FIELDS = [field.name for field in fields(Reply)]
 _TYPES: dict[Any, Any] = {int: pa.int64(), bool: pa.bool_(), float: pa.float64()}
@@ -51,7 +50,7 @@ def _column(values: tuple[Any, ...], kind: pa.DataType) -> pa.Array:
 
 
 @lru_cache(maxsize=1)
-def _categorical(path: str, *version: int) -> pd.DataFrame:
+def _categorical(path: str, *signature: int) -> pd.DataFrame:
     """Text as sorted categories: a fifth of the memory, and grouped several times as fast."""
     schema = pq.read_schema(path)
     texts = [field.name for field in schema if field.type in (pa.string(), pa.large_string())]
@@ -114,9 +113,14 @@ class Handover:
 
     def categorical_scores(self) -> pd.DataFrame:
         """The file is read once, however often it is asked for."""
-        with self._read("scores.parquet") as file:
+        name = "scores.parquet"
+        return _categorical(str(self.folder / name), *self.signature(name)).copy(deep=False)
+
+    def signature(self, name: str) -> list[int]:
+        """It differs once the file has been written again."""
+        with self._read(name) as file:
             stat = os.fstat(file.fileno())
-            return _categorical(file.name, stat.st_ctime_ns, stat.st_size).copy(deep=False)
+        return [stat.st_ctime_ns, stat.st_size]
 
     def some_replies(self, rows: Sequence[int], columns: Sequence[str] | None) -> pd.DataFrame:
         """Only the parts of the file that hold these rows are read."""
@@ -146,8 +150,6 @@ class Handover:
                 columns = list(map(_column, zip(*rows, strict=True), _SCHEMA.types))
                 written.append(behind.submit(writer.write_batch, pa.record_batch(columns, _SCHEMA)))
 
-        if name == "replies.parquet":
-            (self.folder / REPLY_DIGESTS).unlink(missing_ok=True)
         written: list[Future[None]] = []
         with self._write(name) as file, pq.ParquetWriter(file, _SCHEMA) as writer:
             with ThreadPoolExecutor(1) as behind:  # compresses while the next batch is made
@@ -167,7 +169,7 @@ class Handover:
             yield from pq.ParquetFile(file).iter_batches(_BATCH)
 
     def _write(self, name: str) -> IO[bytes]:
-        self.folder.mkdir(parents=True, exist_ok=True)
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
         return (self.folder / name).open("wb")
 
     def _read(self, name: str) -> IO[bytes]:
