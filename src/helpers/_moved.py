@@ -74,6 +74,7 @@ MOVED = {
     "scoring.phrase:alternatives": "scoring.matching",
     "scoring.phrase:lenient_match": "scoring.matching",
     "scoring.phrase:naive_match": "scoring.matching",
+    "scoring.reading:sentences": "scoring.reading:by_sentence",
     "scoring.wording:half_width": "scoring.markup",
     "scoring.wording:pattern": "_moved:_caseless",
     "scoring.wording:without_markup": "scoring.markup",

@@ -196,7 +196,7 @@ def test_remembering_lone_letters_changes_no_verdict(before, marker, letter, opt
     remembered = verdict(item, text)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("helpers.scoring.verdict._SHORT", 0)
-        assert verdict(item, text) == remembered
+        assert (anew := verdict(item, text), vars(anew)) == (remembered, vars(remembered))
 
 
 @settings(max_examples=200)
@@ -210,4 +210,4 @@ def test_remembering_lone_numbers_changes_no_verdict(before, marker, number):
     remembered = verdict(item, text)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("helpers.scoring.verdict._SHORT", 0)
-        assert verdict(item, text) == remembered
+        assert (anew := verdict(item, text), vars(anew)) == (remembered, vars(remembered))

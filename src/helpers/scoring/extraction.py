@@ -48,7 +48,7 @@ def _choose(text: str, reader: Reader, was_cut: bool, depth: int) -> Found | Non
         is_echo = rule != "json" and WORDS.placeholder.fullmatch(at.text)  # of the instruction
         reading = HEDGE if at.hedged else _read(at, text, reader, depth)
         if isinstance(reading, str):
-            found = Found(reading, (at.start, at.end), rule in _VERBATIM, rule)
+            found = Found(reading, (at.start, at.end), rule in _VERBATIM)._replace(rule=rule)
             if not is_aside:
                 return found
             asides += [] if is_talk and asides and view == "asserted" else [found]  # the last talk

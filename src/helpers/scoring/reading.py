@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 from helpers.records import Kind
+from helpers.scoring.grown_tuple import GrownTuple
 from helpers.scoring.question import Question
 from helpers.scoring.wording import WORDS
 
@@ -46,10 +47,13 @@ class Mention(NamedTuple):
     after: str
 
 
-class Found(NamedTuple):
+class _Found(NamedTuple):
     answer: str
     span: tuple[int, int]
     verbatim: bool = False  # taken from JSON or tags as it stood
+
+
+class Found(GrownTuple, _Found):
     rule: str = ""
 
 
@@ -92,7 +96,7 @@ def lines(text: str, start: int = 0) -> list[Piece]:
     return [Piece(line[1], line.span(1)) for line in WORDS.line.finditer(text, start) if line[1]]
 
 
-def sentences(line: Piece) -> list[Piece]:
+def by_sentence(line: Piece) -> list[Piece]:
     cuts = [0, *(end.end() for end in WORDS.sentence_end.finditer(line.text)), len(line.text)]
     said = ((line.span[0] + start, line.text[start:end].rstrip()) for start, end in pairwise(cuts))
     return [Piece(words, (start, start + len(words))) for start, words in said]

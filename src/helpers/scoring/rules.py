@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from helpers.scoring.reading import HEDGE, Found, Piece, Reader, Reading, lines, sentences
+from helpers.scoring.reading import HEDGE, Found, Piece, Reader, Reading, by_sentence, lines
 from helpers.scoring.stance import stance
 from helpers.scoring.wording import WORDS, declines
 
@@ -45,7 +45,7 @@ class Prose:
             ends += [(line, 0) for line in (bold or [*self.labels])[-1:]]
         for line, end in ends:
             if line not in self.listed and (line in self.labels or not WORDS.step.match(line.text)):
-                for piece in [line] if is_phrase else dict.fromkeys([line, sentences(line)[end]]):
+                for piece in [line] if is_phrase else dict.fromkeys([line, by_sentence(line)[end]]):
                     yield self.reader.whole(piece.text), piece
 
     def restatement(self) -> Answers:
@@ -94,7 +94,7 @@ class Prose:
             is_bullet = WORDS.bullet.match(line.text) and not (self.is_choice and "=" in line.text)
             is_detail = is_bullet and (self.is_choice or (runs_on and self._stated(said[-1])))
             if not (is_detail or line in self.listed) or WORDS.endorses.search(line.text):
-                new = [*takewhile(lambda s: not WORDS.digression.match(s.text), sentences(line))]
+                new = [*takewhile(lambda s: not WORDS.digression.match(s.text), by_sentence(line))]
                 is_next = runs_on and line.span[0] - said[-1].span[1] < 20  # "So it is:", "12"
                 if new and is_next and not WORDS.list_item.match(line.text):
                     head, (start, _) = said.pop()
@@ -126,7 +126,8 @@ def unmarked(text: str, start: int, reader: Reader) -> Found | None:
     for rule in RULES if reply.lines else ():
         for reading, piece in rule.read(reply) if rule.read else ():
             if reading:
-                return None if reading is HEDGE else Found(reading, piece.span, rule=rule.name)
+                found = None if reading is HEDGE else Found(reading, piece.span)
+                return found and found._replace(rule=rule.name)
     return None
 
 

@@ -19,7 +19,8 @@ SCORERS: Registry[Scorer] = Registry("scorer")
 # These need a model or people's labels, so they join the scores later, as columns of these names.
 SECOND_OPINIONS = ("judge", "graded", "reviewed")
 _ON_OUR_READING = ("rules", "strict", "lenient", *SECOND_OPINIONS)
-_TAKEN = {*SECOND_OPINIONS, *Reply.__slots__, *Verdict._fields, "correct", "final", "chance"}
+_TAKEN = {*SECOND_OPINIONS, *Reply.__slots__, *Verdict._fields, "rule", "strict"}
+_TAKEN |= {"correct", "final", "chance"}
 _TAKEN |= {"rules", "cluster", "scorer"}
 
 

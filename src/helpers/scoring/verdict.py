@@ -11,6 +11,7 @@ from helpers.scoring.answer_keys import options_of as options_of
 from helpers.scoring.choice import ChoiceReader
 from helpers.scoring.cues import candidates
 from helpers.scoring.extraction import extract
+from helpers.scoring.grown_tuple import GrownTuple
 from helpers.scoring.matching import alternatives, lenient_match, naive_match, same_phrase
 from helpers.scoring.maths.algebra import ONE_REPLY
 from helpers.scoring.phrase import PhraseReader
@@ -35,12 +36,15 @@ _reader = lru_cache(maxsize=1 << 14)(call)  # one for all the replies to an item
 _extract_once = lru_cache(maxsize=1 << 14)(extract)
 
 
-class Verdict(NamedTuple):
+class _Verdict(NamedTuple):
     status: Status
     extracted: str = ""  # the answer as read: a letter as shown, a phrase or a value
     chosen: str = ""  # the option picked, by its letter in the item's own order
     lenient: bool = False  # right under the lenient rules, which only phrases have
     span: tuple[int, int] = (0, 0)  # where in the response the answer was read
+
+
+class Verdict(GrownTuple, _Verdict):
     rule: str = ""  # the name of the rule that read it
     strict: bool = False  # right under the explicit rules alone
 
@@ -119,8 +123,10 @@ def compare(item: Item, reply: Reply, found: Found) -> Verdict:
         is_whole = found.verbatim or found.rule == "bare"
         is_exact = right and any(naive_match(said, form, verbatim=is_whole) for form in forms)
     status: Status = "unparsed" if right is None else "correct" if right else "wrong"
-    strict = bool(right and is_exact) and found.rule in EXPLICIT
-    return Verdict(status, answer, chosen, bool(right or lenient), found.span, found.rule, strict)
+    # Verdict(...) would take twice as long, and a study may have a million.
+    verdict = tuple.__new__(Verdict, (status, answer, chosen, bool(right or lenient), found.span))
+    verdict.rule, verdict.strict = found.rule, bool(right and is_exact) and found.rule in EXPLICIT
+    return verdict
 
 
 def accepted(item: Item) -> list[str]:
