@@ -1,6 +1,5 @@
 """Released import paths, and where each now lives."""
 
-import re
 import sys
 from functools import partial
 from importlib import import_module
@@ -9,8 +8,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, cast
 
-# Under `helpers`: "module" for a whole one, and "module:name" for a name that left its module.
-# A package takes along the modules that kept their names.
+# Under `helpers`: "module" for a whole one, "module:name" for a name that left its module, and
+# "module:Class.name" for a member that left its class. A package takes along the modules that
+# kept their names.
 MOVED = {
     "audit.cells": "audit.printed_cells",
     "audit.drawing": "audit.redrawing",
@@ -37,6 +37,8 @@ MOVED = {
     "files.grids:workbook": "benchmarks.files.workbooks",
     "files.humans": "benchmarks.files.humans_file",
     "files.items": "benchmarks.files.items_file",
+    "files.logs:log_items": "_retired",
+    "files.logs:log_responses": "_retired",
     "files.numbers": "benchmarks.files.number_columns",
     "files.options": "benchmarks.files.option_columns",
     "files.responses": "benchmarks.files.responses_file",
@@ -55,37 +57,43 @@ MOVED = {
     "model_spec": "study.model_spec",
     "models.endpoint.client": "study.endpoint_client",
     "models.keys": "study.api_keys",
+    "models.local.cpu_tuning:pack_linear_layers": "_retired",
     "models.run_context": "study.run_context",
     "models.worker": "models.cluster_worker",
     "pipeline": "cli.pipeline",
     "pipeline.paper": "cli.pipeline.build_paper",
+    "pipeline.paper:SIDE_BY_SIDE": "cli.pipeline.schedule",
+    "pipeline.paper:WAITS_FOR": "cli.pipeline.build_plan",
+    "pipeline.stamps:Stamp": "_retired",
     "pipeline.stamps:any_is_back": "cli.pipeline.missing_sources",
     "pipeline.tracing": "cli.pipeline.digests",
+    "pipeline.tracing:watcher": "_retired",
     "providers": "study.providers",
     "report.html": "report.report_page",
     "retrieval": "models.retrieval",
     "scoring.commitments": "scoring.cues",
-    "scoring.commitments:Commitment": "scoring.reading:Candidate",
-    "scoring.commitments:commitments": "scoring.cues:candidates",
+    "scoring.commitments:Commitment": "_retired",
+    "scoring.commitments:commitments": "_retired",
     "scoring.enclosed": "scoring.cues",
-    "scoring.enclosed:Enclosed": "scoring.reading:Candidate",
+    "scoring.enclosed:Enclosed": "_retired",
+    "scoring.enclosed:enclosed_answers": "_retired",
     "scoring.options": "scoring.choice",
-    "scoring.options:Options": "scoring.choice:ChoiceReader",
+    "scoring.options:Options": "_retired",
     "scoring.phrase:alternatives": "scoring.matching",
     "scoring.phrase:lenient_match": "scoring.matching",
     "scoring.phrase:naive_match": "scoring.matching",
-    "scoring.reading:sentences": "scoring.reading:by_sentence",
+    "scoring.reading:Reader.committed": "_retired",
+    "scoring.reading:Reader.takes_any_words": "_retired",
+    "scoring.reading:Reader.unmarked": "_retired",
+    "scoring.reading:sentences": "_retired",
     "scoring.wording:half_width": "scoring.markup",
-    "scoring.wording:pattern": "_moved:_caseless",
+    "scoring.wording:pattern": "_retired",
     "scoring.wording:without_markup": "scoring.markup",
     "specimen": "review.specimen",
     "study:StudyPath": "study.entry",
     "trimodal": "authoring.trimodal",
     "widgets": "review.widgets",
 }
-
-
-_caseless = partial(re.compile, flags=re.IGNORECASE)
 
 
 def _now_at(old: str) -> str | None:
@@ -96,21 +104,37 @@ def _now_at(old: str) -> str | None:
     return f"{home}.{name}" if PathFinder.find_spec(name, [str(folder)]) else None
 
 
-def _home(place: str) -> tuple[ModuleType, str]:
-    module, _, name = place.partition(":")
-    return import_module(f"helpers.{module}"), name
+def _home(old: str, name: str) -> tuple[ModuleType, str]:
+    """The module that now has the name, and what it is called there."""
+    if not (place := MOVED.get(f"{old}:{name}") or _now_at(old)):
+        raise AttributeError(f"module 'helpers.{old}' has no attribute '{name}'")
+    module, _, renamed = place.partition(":")
+    return import_module(f"helpers.{module}"), renamed or name.rpartition(".")[2]
+
+
+def _names_that_left(old: str) -> list[str]:
+    return [key.partition(":")[2] for key in MOVED if key.startswith(f"{old}:")]
 
 
 def _forward(old: str, name: str) -> Any:
     """What `from helpers.OLD import NAME` gave."""
     if _now_at(f"{old}.{name}"):
         return import_module(f"helpers.{old}.{name}")
-    if not (place := MOVED.get(f"{old}:{name}") or _now_at(old)):
-        raise AttributeError(f"module 'helpers.{old}' has no attribute '{name}'")
-    module, renamed = _home(place)
     if name == "__all__":
-        return getattr(module, name, [inner for inner in vars(module) if inner[0] != "_"])
-    return getattr(module, renamed or name)
+        now = vars(import_module(f"helpers.{_now_at(old) or old}"))
+        public = now.get(name, [inner for inner in now if inner[0] != "_"])
+        return [*public, *filter(str.isidentifier, _names_that_left(old))]
+    return getattr(*_home(old, name))
+
+
+class _Member:
+    """Stands in a class for a member that left it, whose home is imported only when it is used."""
+
+    def __init__(self, old: str, name: str) -> None:
+        self._place = old, name
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        return getattr(*_home(*self._place)).__get__(instance, owner)
 
 
 class _Forwarder(ModuleType):
@@ -121,7 +145,7 @@ class _Forwarder(ModuleType):
             super().__setattr__(name, value)
         else:
             vars(self).setdefault("_unpatched", {}).setdefault(name, getattr(self, name, None))
-            setattr(_home(str(_now_at(self.__name__.removeprefix("helpers."))))[0], name, value)
+            setattr(*_home(self.__name__.removeprefix("helpers."), name), value)
 
     def __delattr__(self, name: str) -> None:
         setattr(self, name, self._unpatched[name])  # a patch is undone by deleting it
@@ -153,7 +177,12 @@ class _Forwarding(SourceFileLoader):
 
 
 def _add_forwarding(module: ModuleType) -> None:
-    vars(module)["__getattr__"] = partial(_forward, module.__name__.removeprefix("helpers."))
+    old = module.__name__.removeprefix("helpers.")
+    vars(module)["__getattr__"] = partial(_forward, old)
+    for name in _names_that_left(old):
+        owner, _, member = name.partition(".")
+        if member:
+            setattr(getattr(module, owner), member, _Member(old, name))
 
 
 _LEFT = {old.partition(":")[0] for old in MOVED if ":" in old}

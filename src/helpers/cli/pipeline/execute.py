@@ -3,6 +3,7 @@
 import json
 import logging
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,11 @@ _USER_ERRORS = {"UserError", *(error.__name__ for error in UserError.__subclasse
 
 
 def execute(
-    notebook: Path, study: Path, workspace: Workspace, declared: Path, parameters: dict[str, Any]
+    notebook: Path,
+    study: Path,
+    workspace: Workspace,
+    trace: Path,
+    parameters: Mapping[str, Any] = {},
 ) -> None:
     executed = workspace.build / "notebooks" / notebook.name
     executed.parent.mkdir(parents=True, exist_ok=True)
@@ -28,7 +33,7 @@ def execute(
             executed,
             parameters={"study": str(study), "out": str(workspace.root), **parameters},
             kernel_name="python3",
-            kernel_manager_class=kernel_manager(declared, workspace.root),
+            kernel_manager_class=kernel_manager(trace, workspace.root),
             language="python",
             progress_bar=False,
             request_save_on_cell_execute=False,

@@ -15,9 +15,7 @@ from helpers.study.run_context import end_with_parent
 from helpers.workspace import LISTENERS
 
 
-def serve(
-    connection_file: str, declared: Path, workspace: Path, environment: dict[str, str]
-) -> None:
+def serve(connection_file: str, trace: Path, workspace: Path, environment: dict[str, str]) -> None:
     from ipykernel.kernelapp import IPKernelApp
     from tqdm import tqdm
 
@@ -35,8 +33,8 @@ def serve(
     )
     os.chdir(workspace)
     sys.path.append(str(workspace))  # for a notebook's own modules
-    LISTENERS.append(_noting_in(declared))
-    sys.addaudithook(_noting_writes(workspace, declared.with_suffix(".written")))
+    LISTENERS.append(_noting_in(trace))
+    sys.addaudithook(_noting_writes(workspace, trace.with_suffix(".written")))
     try:
         app.start()
     finally:  # multiprocessing flushes these on the way out, when the kernel's are closed

@@ -65,15 +65,15 @@ class _AsPopen:
             os.kill(self._process.pid, number)
 
 
-def kernel_manager(declared: Path, workspace: Path) -> type[AsyncKernelManager]:
-    """For a kernel that runs in `workspace` and notes its declared inputs in `declared`."""
+def kernel_manager(trace: Path, workspace: Path) -> type[AsyncKernelManager]:
+    """For a kernel that runs in `workspace` and notes its declared inputs in `trace`."""
     specification = KernelSpec(argv=["{connection_file}"], language="python", display_name="Python")
 
     class Provisioner(LocalProvisioner):
         async def launch_kernel(self, cmd: list[str], **_: Any) -> Any:
             with _kernel_environment() as environment:
                 process = _CONTEXT.Process(
-                    target=serve, args=(cmd[0], declared, workspace, environment)
+                    target=serve, args=(cmd[0], trace, workspace, environment)
                 )
                 process.start()
             self.process, self.pid = cast(Any, _AsPopen(process)), process.pid

@@ -4,6 +4,7 @@ import asyncio
 import time
 from contextlib import suppress
 
+from helpers.errors import UserError
 from helpers.models.budget import Budget
 
 
@@ -67,9 +68,9 @@ class Gate:
         self._budget.settle(held, cost or 0)
         self._wake()
 
-    def close(self, error: BaseException | None = None) -> None:
+    def close(self, error: BaseException | str | None = None) -> None:
         """Let no more calls pass. Those in flight are paid for, so they may still land."""
-        self.error = self.error or error
+        self.error = self.error or (UserError(error) if isinstance(error, str) else error)
         self.closed.set()
         self._wake()
 

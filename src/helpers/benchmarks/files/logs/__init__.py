@@ -15,7 +15,7 @@ _HARNESSES = (inspect_ai, lm_eval)
 Files = Mapping[Path, Mapping[str, str]]  # with the columns that each one's name gives
 
 
-def log_items(files: Files | Path) -> list[Row] | None:
+def log_items(files: Files) -> list[Row] | None:
     """None if these are neither logs nor folders of logs."""
     rows: dict[str, Row] = {}
     for sample in _samples(files):
@@ -24,12 +24,11 @@ def log_items(files: Files | Path) -> list[Row] | None:
     return list(rows.values()) or None
 
 
-def log_responses(files: Files | Path) -> list[Row] | None:
+def log_responses(files: Files) -> list[Row] | None:
     return [row for sample in _samples(files) for row in sample.response_rows()] or None
 
 
-def _samples(files: Files | Path) -> list[Sample]:
-    files = {files: {}} if isinstance(files, Path) else files
+def _samples(files: Files) -> list[Sample]:
     found = [
         (path, harness, fields)
         for given, fields in files.items()
