@@ -1,8 +1,8 @@
 """Grading MATH-V's published replies: our scorer beside Math-Verify, on the same replies."""
 
 import logging
-import re
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,31 +16,22 @@ from math_verify import (
 
 from bench.measure import verdict
 from helpers.benchmarks import load_benchmark
-from helpers.records import Benchmark, Item, Reply
-from helpers.scoring import markup, question, wording
-from helpers.scoring import verdict as verdicts
-from helpers.scoring.frames import score_replies
-from helpers.scoring.maths import compare, equivalent, notation, units
+from helpers.records import Item, Reply
+from helpers.scoring import score_reply
+from helpers.scoring import verdict as verdict_module
+from helpers.scoring.maths import compare, equivalent
 from helpers.study import BenchmarkSpec
 from helpers.workspace import Workspace
 
 Case = tuple[Item, Reply]
 
+_TURN = 1000  # replies
 _VALUES = [LatexExtractionConfig(), ExprExtractionConfig()]
 _LETTERS = [StringExtractionConfig(strings=tuple("ABCDE")), *_VALUES]
 
 
 def ours(cases: Sequence[Case]) -> list[str]:
-    """As the notebooks score, but in one process."""
-    for module in (compare, notation, units, question, verdicts, markup):
-        for cached in filter(
-            lambda value: hasattr(type(value), "cache_clear"), vars(module).values()
-        ):
-            if cached is not units._registry:  # a library, and no result
-                cached.cache_clear()
-    items = list({item.id: item for item, _ in cases}.values())
-    replies = [reply for _, reply in cases]
-    return list(score_replies({"mathv": Benchmark("mathv", items)}, replies)["status"])
+    return [score_reply(item, reply).status for item, reply in cases]
 
 
 def math_verify(cases: Sequence[Case]) -> list[bool]:
@@ -58,25 +49,25 @@ def main() -> int:
     cases = [(items[reply.id], reply) for reply in benchmark.published]
 
     # Both sides load their libraries before the clock starts.
-    equivalent("\\binom{2}{1} cm", "2 m")
+    equivalent("\\log_2 4", "2")
     equivalent("1 cm", "2 m")
-    for name in re.findall(
-        r"(?m)^(\w+) =", Path(wording.__file__).with_suffix(".ini").read_text("utf-8")
-    ):
-        getattr(wording.WORDS, name)
     verify(parse("$x+1$"), parse("$1+x$"))
 
-    rates = {}
-    for name, grade in [("reasonbook", ours), ("Math-Verify", math_verify)]:
-        started = time.perf_counter()
-        grade(cases)
-        rates[name] = len(cases) / (time.perf_counter() - started)
-        print(f"{name}: {rates[name]:,.0f} replies a second on {len(cases):,} replies", flush=True)
-    print(f"Ratio: {(ratio := rates['reasonbook'] / rates['Math-Verify']):.1f}")
+    # In turns, so that a machine that slows down does so for both.
+    seconds, verdicts = defaultdict[str, float](float), defaultdict[str, list[object]](list)
+    for start in range(0, len(cases), _TURN):
+        for name, grade in [("reasonbook", ours), ("Math-Verify", math_verify)]:
+            started = time.perf_counter()
+            verdicts[name] += grade(cases[start : start + _TURN])
+            seconds[name] += time.perf_counter() - started
+    for name, taken in seconds.items():
+        print(f"{name}: {len(cases) / taken:,.0f} replies a second on {len(cases):,} replies")
+    print(f"Ratio: {(ratio := seconds['Math-Verify'] / seconds['reasonbook']):.1f}", flush=True)
 
-    fast = ours(cases)
+    for cached in (compare._same, compare._values, verdict_module._extract_once):
+        cached.cache_clear()
     compare.FAST_PATH = False
-    slow = ours(cases)
+    fast, slow = verdicts["reasonbook"], ours(cases)
     compare.FAST_PATH = True
     changed = [(case, a, b) for case, a, b in zip(cases, fast, slow, strict=True) if a != b]
     print(f"Verdicts changed by the fast path: {len(changed)}")

@@ -31,6 +31,7 @@ _NAME = re.compile(
 )
 _RELATION = re.compile(r"[<>]|\\(?:[lg]eq?|neq?|in|cup|cap|begin|mid|mathbb)(?![a-z])")
 _WORD = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]{4,}|[\u4e00-\u9fff]")
+_FOR_ALGEBRA = re.compile(r"\\(?!frac|sqrt|pi)[a-z]|[|!]|\} ?\d")  # what it may know better
 _TOLERANCE = REAL.mpf(10) ** -40
 
 
@@ -264,7 +265,7 @@ def _values(text: str) -> tuple[Number, ...]:
         except Ambiguous:
             pass
         except Unsupported:
-            if not re.search(r"\\[a-z]|[|!]", text):  # no notation that algebra would know better
+            if not _FOR_ALGEBRA.search(text):
                 return ()
     found = ask_algebra("values", text) or []
     return tuple(Fraction(parts[0]) if len(parts) == 1 else REAL.mpc(*parts) for parts in found)

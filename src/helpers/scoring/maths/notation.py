@@ -49,7 +49,7 @@ _REWRITES = [
         (r"(?<=\d)(?:\{,\}|,\\!|\\,)\s?(?=\d{3})", ""),
         (r"(?<!\\)\\[ ,;:!]|\\q?quad", " "),
         (r"\\[dtc]frac", r"\\frac"),
-        (r"\^\s*\{\s*\\circ\s*\}|\^\s*\\circ|\\degree|\\circ|\^\{?°\}?", "°"),
+        (r"\^\s*\{\s*\\circ\s*\}|\^\s*\\circ|\\degree|\\circ|\^\{?[°o]\}?(?![a-z])", "°"),
         (r"\\%", "%"),
         (r"\\(?:times|cdot|ast)(?![a-z])", "*"),
         (r"\\div(?![a-z])", "/"),
@@ -89,7 +89,8 @@ def normalise(text: str) -> str:
         return plain[1]
     text = in_digits(half_width(restore_commands(text)).translate(_SIGNS).strip())
     for pattern, replacement in _REWRITES:
-        text = pattern.sub(replacement, text)  # type: ignore[call-overload]
+        if pattern.search(text):  # several times as quick as a `sub` that finds nothing
+            text = pattern.sub(replacement, text)  # type: ignore[call-overload]
     text = (
         text.strip(" .。")
         if not re.match(r"\s*\.\d", text)

@@ -32,7 +32,7 @@ _ALIASES = {
 }
 _UNIT = re.compile(
     rf"(?<=[\d}})\]!i]) ?(?P<unit>(?:%|°[CF]?"
-    rf"|(?<![a-zA-Z\\])(?:[a-zA-Z]{{3,}}|{_SYMBOLS})(?![a-zA-Z])|[\u0400-\u1fff\u3040-\ud7ff])"
+    rf"|(?<![a-zA-Z\\])(?:[a-zA-Z]{{3,}}|o'clock|{_SYMBOLS})(?![a-zA-Z])|[\u0400-\u1fff\u3040-\ud7ff])"
     r"(?:[a-zA-Z\xc0-\u024f\u0400-\u1fff\u3040-\ud7ff ./'-]|\^ ?\{? ?-?[123] ?\}?)*)$"
 )
 _LETTER_UNIT = re.compile(
