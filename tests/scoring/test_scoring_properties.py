@@ -100,6 +100,7 @@ def test_units_convert_exactly(millimetres):
                 "no ",
                 "3",
                 "is 1 ",
+                "```python\n",
                 "\n",
             ]
         ),

@@ -65,7 +65,7 @@ class ChoiceReader(Reader):
                 return letter
             named = [m for m in live if WORDS.is_wordy.match(m.said) or not m.before + m.after[1:]]
         named = narrowed(named, lambda m: WORDS.is_a_label.search(m.said))
-        named = narrowed(named, lambda m: not WORDS.subordinate.search(m.before + m.said))
+        named = narrowed(named, lambda m: not WORDS.subordinate.match(m.before + m.said))
         answers = {HEDGE if "/" in m.answer else m.answer for m in named}
         return answers.pop() if len(answers) == 1 else None
 

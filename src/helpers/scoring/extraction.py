@@ -48,7 +48,7 @@ def _choose(text: str, reader: Reader, was_cut: bool, depth: int) -> Found | Non
         is_echo = rule != "json" and WORDS.placeholder.fullmatch(at.text)  # of the instruction
         reading = HEDGE if at.hedged else _read(at, text, reader, depth)
         if isinstance(reading, str):
-            found = Found(reading, (at.start, at.end), rule in _VERBATIM)._replace(rule=rule)
+            found = Found(reading, (at.start, at.end), rule in _VERBATIM).by(rule)
             if not is_aside:
                 return found
             asides += [] if is_talk and asides and view == "asserted" else [found]  # the last talk
@@ -56,7 +56,7 @@ def _choose(text: str, reader: Reader, was_cut: bool, depth: int) -> Found | Non
             if asides and reader.kind == "phrase":
                 break
             later = None if reading or was_cut or is_enclosed else unmarked(text, at.start, reader)
-            return later._replace(rule=rule) if later and later.span[0] == at.start else later
+            return later.by(rule) if later and later.span[0] == at.start else later
     if len({aside.answer for aside in asides}) > 1 or (asides and declines(text[-300:])):
         return None
     return asides[0] if asides else None if was_cut else unmarked(text, 0, reader)
@@ -94,8 +94,8 @@ def _unless_revised(found: Found, text: str, reader: Reader) -> Found | None:
         if is_remark or WORDS.confirms.search(rest) or numbers(found.answer) & numbers(rest):
             return found  # second thoughts that only check it
     is_withdrawn = any(slip["withdrawn"] for slip in slips)
-    for slip in (admitted or slips)[:-3:-1]:
+    for slip in [s for s in slips if s in admitted or s["should"] or not admitted][:-3:-1]:
         revised = unmarked(text, start + slip.end(), reader)
         if revised and (is_withdrawn or slip["should"] or reader.kind != "phrase"):
-            return revised._replace(rule="correction") if revised.answer != found.answer else found
+            return revised.by("correction") if revised.answer != found.answer else found
     return None if is_withdrawn else found

@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 
 from helpers.scoring.markup import half_width
 
-_YES_AND_NO = {"yes", "true", "是", "是的"}, {"no", "false", "否", "不是"}
+_YES_AND_NO = {"yes", "yep", "true", "是", "是的"}, {"no", "nope", "false", "否", "不是"}
 
 
 def alternatives(key: str) -> list[str]:

@@ -35,14 +35,24 @@ class PhraseReader(Reader):
             return None
         if naming := [*WORDS.names_it.finditer(sentence)]:
             return _trimmed(sentence[naming[-1].end() :])
-        ask = re.sub(r"\w+ or \w+", "", self.question.ask) + " final result output string image"
-        clauses = WORDS.comma.split(WORDS.after_a_phrase.split(sentence.replace("*", ""))[0])
-        clause = WORDS.links.sub("|", max(clauses, key=lambda at: len(stems(at) & stems(ask))))
-        known = [w for w in re.findall(r"\w+", clause) if stems(w) & stems(ask) or f" {w}?" in ask]
-        runs = re.sub(r"\w+", lambda word: "|" if word[0] in known else word[0], clause).split("|")
-        new = [run for run in (WORDS.glue.sub("", run) for run in runs) if re.search(r"\w", run)]
-        is_plain = known and len(new) == 1 and not WORDS.not_asserted.search(clause)
-        return _trimmed(new[0]) if is_plain and len(re.findall("[ ,]", new[0])) < 6 else None
+        ask = (
+            re.sub(r"\w+ or (the )?\w+", "", self.question.ask)
+            + " final result output string image"
+        )
+        main = WORDS.after_a_phrase.split(WORDS.preamble.sub("", sentence.replace("*", "")))[0]
+        nearest = max(WORDS.comma.split(main), key=lambda at: len(stems(at) & stems(ask)))
+        clause = WORDS.links.sub("|", nearest)
+        known = {w for w in re.findall(r"\w+", clause) if stems(w) & stems(ask) or f" {w}?" in ask}
+        marked = re.sub(r"\w+", lambda word: "\0" if word[0] in known else word[0], clause)
+        # One side of "is", wholly new; or else the one run of new words.
+        for runs in (marked.split("|"), re.split("[|\0]", marked)) if known else ():
+            new = [WORDS.glue.sub("", run) for run in runs if "\0" not in run]
+            if len(new := [run for run in new if re.search(r"\w", run)]) == 1:
+                is_plain = len(re.findall("[ ,]", new[0])) < 6 and not WORDS.not_asserted.search(
+                    clause
+                )
+                return _trimmed(new[0]) if is_plain else None
+        return None
 
 
 def _trimmed(words: str, *, whole: bool = False) -> Reading:

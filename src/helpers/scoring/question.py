@@ -11,7 +11,7 @@ from helpers.scoring.wording import WORDS
 def stems(text: str) -> set[str]:
     """The words that carry meaning, without their endings. Of Chinese, pairs of characters."""
     words = " ".join(WORDS.content_word.findall(text.lower()))
-    words = re.sub(r"(\w)\1?(?:e?s|ed|ing|er|e)?\b", r"\1", words)
+    words = re.sub(r"(\w)\1?(?:ed|ing|(?:er|re|e)?s?)\b", r"\1", words)
     return {*re.findall(r"\b\w{1,6}", words), *re.findall("(?=([一-鿿]{2}))", text)}
 
 
@@ -25,7 +25,7 @@ def numbers(text: str) -> set[str]:
 
 class Question:
     def __init__(self, text: str) -> None:
-        self.text = text
+        self.text = WORDS.example.sub("", text)
 
     @cached_property
     def ask(self) -> str:
@@ -36,7 +36,8 @@ class Question:
     @cached_property
     def unit(self) -> str:
         """What the answer is to be counted or measured in."""
-        return "".join(max(WORDS.asks_unit.findall(self.ask), key=lambda u: u[1], default=()))
+        named = WORDS.asks_unit.findall(self.ask + self.text.lower().rpartition("?")[2])
+        return "".join(max(named, key=lambda unit: unit[1], default=()))
 
     @cached_property
     def yes_or_no(self) -> bool | None:
@@ -72,5 +73,9 @@ class Question:
 
     def fit(self, sentence: str) -> float:
         """The share of the asking sentence's words that it repeats. The subject counts most."""
-        asked = [*stems(self.ask), *[*stems("".join(WORDS.subject.findall(self.ask)))] * 2]
-        return sum(map(stems(sentence).__contains__, asked)) / (len(asked) or 1)
+        return sum(map(stems(sentence).__contains__, self._words)) / (len(self._words) or 1)
+
+    @cached_property
+    def _words(self) -> list[str]:
+        subject = stems("".join(WORDS.subject.findall(self.ask)) or self.unit)
+        return [*stems(re.sub(r"^(how .*) if .*", r"\1", self.ask)), *subject, *subject]

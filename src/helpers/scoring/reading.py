@@ -56,6 +56,10 @@ class _Found(NamedTuple):
 class Found(GrownTuple, _Found):
     rule: str = ""
 
+    def by(self, rule: str) -> "Found":
+        (found := Found(*self)).rule = rule
+        return found
+
 
 class Reader(Protocol):
     """Knows what an answer of one kind looks like. The rules decide where to look for it."""

@@ -1,7 +1,8 @@
 """The table of rules, and the weak ones among them: those for a reply that marks no answer."""
 
+import re
 from collections.abc import Callable, Iterator
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
@@ -15,10 +16,11 @@ concludes = lru_cache(maxsize=64)(WORDS.concludes.match)
 
 class Prose:
     def __init__(self, text: str, start: int, reader: Reader) -> None:
-        self.text, self.reader, self.is_choice = text, reader, reader.kind == "choice"
-        self.kind, self.question, self.fit = reader.kind, reader.question, reader.question.fit
-        self.lines = [line for line in lines(text, start) if len(line.text) <= 4000]
+        self.text, self.reader, self.question = text, reader, reader.question
+        self.is_choice, self.is_value = reader.kind == "choice", reader.kind == "math"
+        self.lines = [line for line in lines(text, start) if len(line.text) <= 20_000]
         del self.lines[2 : -50 if self.is_choice else -12]  # the middle is mere working
+        self._stated = cache(self._stated_once)
         self.labels = {at: its for at in self.lines if (its := reader.opens_with_label(at.text))}
         self.listed: set[Piece] = set()  # lines that go through the options, in order and alike
         for (above, first), (below, second) in pairwise(self.labels.items()):
@@ -37,7 +39,7 @@ class Prose:
                 yield self.reader.enclosed(word) if stands else HEDGE, last
 
     def own_line(self) -> Answers:
-        ends, is_phrase = [(self.lines[-1], -1), (self.lines[0], 0)], self.kind == "phrase"
+        ends, is_phrase = [(self.lines[-1], -1), (self.lines[0], 0)], self.reader.kind == "phrase"
         if is_phrase:  # any short line would do, so one that is no sentence comes first
             ends.sort(key=lambda end: end[0].text[-1] in ".!。")
         else:
@@ -49,27 +51,22 @@ class Prose:
                     yield self.reader.whole(piece.text), piece
 
     def restatement(self) -> Answers:
-        """It gives way to a closing sentence that concludes, or that fits the question as well."""
-        early = self.sentences[:-1][: 2 if self.kind == "math" else 1]
-        early += [sentence for sentence in self.sentences[-5:-1] if concludes(sentence.text)]
-        for first in sorted(early, key=lambda sentence: -self.fit(sentence.text)):
-            is_asked = self.kind != "math" or self.fit(first.text) >= 0.5 or " **" in first.text
-            said = is_asked and not WORDS.step.match(first.text) and self._stated(first)
-            if isinstance(said, str):
-                rival, last = next(self.conclusion(), (said, first))
-                is_better = self.is_choice or self.fit(first.text) > self.fit(last.text)
-                if rival == said or (is_better and not WORDS.is_final.match(last.text)):
-                    is_clash = rival != said and last.text.endswith(f"is ({rival}).")
-                    yield HEDGE if is_clash else said, first
+        """It gives way to a closing sentence that concludes, and to any as near to the question."""
+        rival, last = self.closing
+        if rival and WORDS.is_final.match(last.text):
+            return
+        early = self.sentences[:-1][: 1 + self.is_value]
+        early += [s for s in self.sentences[-5:-1] if self.is_value or concludes(s.text)]
+        for first in sorted(early, key=self._nearness, reverse=True):
+            near = self._nearness(first)
+            said = (near >= 0.6 or not self.is_value) and self._stated(first)
+            if isinstance(said, str) and not WORDS.step.match(first.text):
+                rivals = (s for s in [last, *self.sentences[:3]] if self._nearness(s) >= near)
+                if self.is_choice or all(self._stated(s) in (None, said) for s in rivals):
+                    yield HEDGE if rival != said and f"is ({rival})." in last.text else said, first
 
     def conclusion(self) -> Answers:
-        """Remarks after it are passed over, unless the reply breaks off in one."""
-        for sentence in self.sentences[:-5:-1]:
-            is_last = sentence is self.sentences[-1] or self.kind == "math"
-            if (is_last or concludes(sentence.text)) and (reading := self._stated(sentence)):
-                yield reading, sentence
-            if concludes(sentence.text) or WORDS.is_no_remark.search(sentence.text):
-                break
+        yield self.closing
 
     def only_statement(self) -> Answers:
         among = self.sentences if self.is_choice else []
@@ -79,45 +76,68 @@ class Prose:
 
     def first_words(self) -> Answers:
         line = self.lines[0]
-        is_all = len(self.lines) == 1 and (not self.is_choice or len(self.sentences) == 1)
-        is_labelled = line in self.labels.keys() - self.listed and not declines(line.text)
         is_own = stance(self.text, line.span[1] - 1, line.span[0], self.question) != "disowned"
-        if is_own and (is_all or is_labelled):
+        if is_own and (not self.lines[1:] or line in self.labels.keys() - self.listed):
             yield self.reader.read(line.text, in_prose=self.is_choice), line
+
+    @cached_property
+    def closing(self) -> tuple[Reading, Piece]:
+        """Remarks after it are passed over, unless the reply breaks off in one."""
+        for sentence in self.sentences[:-5:-1]:
+            if not (self.is_value and WORDS.remark.match(sentence.text)):
+                is_last = self.is_value or sentence is self.sentences[-1]
+                if (is_last or concludes(sentence.text)) and (reading := self._stated(sentence)):
+                    return reading, sentence
+                if concludes(sentence.text) or WORDS.is_no_remark.search(sentence.text):
+                    break
+        return None, Piece("", (0, 0))
 
     @cached_property
     def sentences(self) -> list[Piece]:
         """Without checks, notes, the lines on each option, and a list that details a statement."""
         said: list[Piece] = []
-        for line in self.lines:
+        marks = ["", *(re.sub(r"\d+", "1", line.text)[:2] for line in self.lines), ""]
+        for at, line in enumerate(self.lines, 1):
             runs_on = said and WORDS.runs_on.search(said[-1].text[-30:])
-            is_bullet = WORDS.bullet.match(line.text) and not (self.is_choice and "=" in line.text)
-            is_detail = is_bullet and (self.is_choice or (runs_on and self._stated(said[-1])))
+            is_bullet = WORDS.bullet.match(line.text)
+            is_item = is_bullet and marks[at] in (marks[at - 1], marks[at + 1])
+            is_detail = bool(is_item and runs_on and self._stated(said[-1]))
+            if is_item and (self.is_choice or WORDS.entry.match(line.text)):
+                is_detail = "=" not in line.text
             if not (is_detail or line in self.listed) or WORDS.endorses.search(line.text):
                 new = [*takewhile(lambda s: not WORDS.digression.match(s.text), by_sentence(line))]
-                is_next = runs_on and line.span[0] - said[-1].span[1] < 20  # "So it is:", "12"
-                if new and is_next and not WORDS.list_item.match(line.text):
-                    head, (start, _) = said.pop()
+                if new and runs_on and not is_bullet and line.span[0] - said[-1].span[1] < 20:
+                    head, (start, _) = said.pop()  # "So it is:", and then "12"
                     new[0] = Piece(f"{head} {new[0].text}", (start, new[0].span[1]))
                 said += new
-        return said
+        return said[:2] + said[2:][-150:]
 
-    def _stated(self, sentence: Piece) -> Reading:
+    def _nearness(self, sentence: Piece) -> float:
+        """Its share of the question's words. Bold adds to that, and so does a place of note."""
+        is_placed = sentence in (*self.sentences[:2], self.closing[1]) or concludes(sentence.text)
+        return self.question.fit(sentence.text) + 0.3 * (bool(is_placed) + (" **" in sentence.text))
+
+    def _stated_once(self, sentence: Piece) -> Reading:
         """Alone, "The cooper was away all night" names an option, but is about something else."""
-        words, (start, end) = WORDS.lead_in.sub("", sentence.text, 1), sentence.span
-        is_asked = self.fit(words) >= 0.4 and not WORDS.introduces.match(words)
-        is_asked |= end == self.lines[-1].span[1] and bool(WORDS.on_topic.match(words))
-        is_asked &= self.is_choice or self.lines == [sentence]
-        firm = is_asked or bool(concludes(sentence.text))
+        words, (start, end) = WORDS.lead_in.sub("", sentence.text[-1000:], 1), sentence.span
+        is_last, is_near = end == self.lines[-1].span[1], self.question.fit(words) >= 0.4
+        is_asked = is_near and (is_last or self.is_choice) and not WORDS.introduces.match(words)
+        on_topic = (WORDS.sums_up if start else WORDS.on_topic).match
+        firm = (
+            is_asked or concludes(sentence.text) or (is_last and self.is_choice and on_topic(words))
+        )
         breaks_off = WORDS.unfinished.search(words[-6:])  # then only an option's label is safe
         if words.endswith(("?", "？")) or (breaks_off and not self.is_choice):
             return None
-        reading = self.reader.stated(words, firm=firm and not breaks_off)
+        reading = self.reader.stated(words, firm=bool(firm) and not breaks_off)
         if not (reading and self.is_choice) and declines(words):
             return HEDGE
-        view = reading and stance(self.text, end - 1, start, self.question)
-        # In a word problem, "if" mostly repeats the question's own terms.
-        return reading if view == "asserted" or (view, self.kind) == ("supposed", "math") else None
+        view = stance(self.text, end - 1, start, self.question) if reading else "disowned"
+        may_suppose = self.is_value or " would " in self.question.ask  # as the question does
+        if view == "disowned" or (view == "supposed" and not may_suppose):
+            return None
+        is_loose = view == "supposed" or not (firm or is_near or self.is_choice)
+        return None if is_loose and declines(self.lines[0].text + self.lines[-1].text) else reading
 
 
 def unmarked(text: str, start: int, reader: Reader) -> Found | None:
@@ -126,8 +146,7 @@ def unmarked(text: str, start: int, reader: Reader) -> Found | None:
     for rule in RULES if reply.lines else ():
         for reading, piece in rule.read(reply) if rule.read else ():
             if reading:
-                found = None if reading is HEDGE else Found(reading, piece.span)
-                return found and found._replace(rule=rule.name)
+                return None if reading is HEDGE else Found(reading, piece.span).by(rule.name)
     return None
 
 

@@ -41,8 +41,7 @@ class ValueReader(Reader):
             return value or HEDGE
         if (opens := WORDS.mention.match(head)) and WORDS.has_value.search(opens[0]):
             is_working = not in_prose and "=" in raw[len(sentence) :]
-            said = self.stated(head, firm=True) or self.stated(sentence, firm=True)
-            return None if is_working else said or opens[0]
+            return None if is_working else self.stated(sentence, firm=True) or opens[0]
         name = r"[A-Z]\w+\.?" if in_prose else r"\D[^\s\d:]*(?: [^\s\d:]+){0,3}"
         return sentence.rstrip(".") if re.fullmatch(name, sentence) else None
 
@@ -59,16 +58,14 @@ class ValueReader(Reader):
             return None  # a fact of the question, repeated
         live = narrowed(
             live,
-            lambda m: not _echoes(m, ask),
-            lambda m: not WORDS.leads_on.match(m.after) or WORDS.detail.search(m.before),
-            lambda m: not WORDS.subordinate.search(m.before),
+            lambda m: not any(" " in key.strip() for key in numbers(m.said) & numbers(ask)),
             lambda m: f"**{m.answer.split()[0]}" in sentence,
-            lambda m: not _echoes(m, text),
+            lambda m: not WORDS.leads_on.match(m.after) or WORDS.detail.search(m.before),
+            lambda m: not WORDS.subordinate.match(m.before),
+            lambda m: not WORDS.detail.search(m.before + m.answer[:1]),
             self._has_asked_unit,
             lambda m: not numbers(m.said) & numbers(text),
-            lambda m: not WORDS.detail.search(m.before + m.answer[:1]),
             lambda m: self.question.fit(re.split(r", (?:and|while|but) |,\b", m.before)[-1]) >= 0.5,
-            lambda m: re.search(r"[\d\\]", m.answer) and not re.match("st|nd|rd|th", m.after),
             lambda m: WORDS.names.search(m.before[-50:]) and not WORDS.lists_more.match(m.after),
         )
         values = {re.sub(r"[^\d/+-]", "", in_digits(m.answer)) for m in live}
@@ -94,11 +91,6 @@ class ValueReader(Reader):
         if WORDS.asks_money.search(unit or ask):
             return re.search(r"[$€£]\d[^$]*$|dollar|euro", mention.answer + mention.after[:5])
         return stems(unit) & stems(" ".join([mention.answer, *mention.after.split()[:2]]))
-
-
-def _echoes(mention: Mention, text: str) -> bool:
-    """Whether `text` has its number beside the same word."""
-    return any(" " in key.strip() for key in numbers(mention.said) & numbers(text))
 
 
 def _unadorned(text: str) -> str:

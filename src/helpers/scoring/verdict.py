@@ -113,6 +113,7 @@ def compare(item: Item, reply: Reply, found: Found) -> Verdict:
             re.sub("(?i)^(?:an?|the) ", "", answer) if found.rule in _SENTENCES else "",
         }
         given |= {"" if found.verbatim else _IT_IS.sub("", answer)}
+        given |= {reply.response[slice(*found.span)]}  # the key may be a whole sentence
         given |= keys.implied(answer, item.question)
         wanted = {*forms, *keys.implied(key, item.question)} if key.count(" ") == 1 else forms
         right = any(same_phrase(said, form) for said in given for form in wanted)

@@ -13,6 +13,7 @@ _FILE.read(Path(__file__).with_suffix(".ini"), encoding="utf-8")
 
 def expanded(name: str, depth: int = 0) -> str:
     text = _FILE["words"][name].replace("\n", "") if depth < 12 else "(?!)"  # one may hold itself
+    text = re.sub(r"(\\.|\[(?:\\.|[^\]])*\])|\((?!\?)", lambda kept: kept[1] or "(?:", text)
     text = re.sub(r"\{([a-z_]+)\}", lambda entry: expanded(entry[1], depth + 1), text)
     return re.sub(r"^(?:\(\?(i)\))?", r"(?\1:", text, count=1) + ")" if depth else text
 
