@@ -153,7 +153,7 @@ def test_a_repeating_decimal_is_its_fraction(whole, fixed, period):
         "2\\frac{1}{2}", "\\frac25x-\\sqrt{3}", "-2^{2}+3!", "\\sqrt[3]{27}\\pi", "1/2a", "0.1+0.2",
         "\\cos ^{2} \\beta", "\\sin 2x \\cos x", "3\\sec^2\\theta+\\tan\\frac{\\theta}{2}",
         "\\arccos\\frac{5}{6}", "\\tan^{-1}(\\frac{1}{d})", "\\sin^{-2} 3", "\\sin 2x/3",
-        "\\ln 2 \\ln 3", "|\\frac{3-5\\pi}{2}|+|x|", "\\binom{12}{4}", "\\binom{n}{2}",
+        "\\ln 2 \\ln 3", "|\\frac{3-5\\pi}{2}|+|x|", "\\binom{12}{4}", "\\binom{n}{2}", "2|x-3||y|",
     ],
 )  # fmt: skip
 def test_the_fast_path_gives_the_value_that_algebra_gives(text, monkeypatch):

@@ -63,7 +63,7 @@ def _with_neighbours(text: str, answer: Candidate, earlier: list[Candidate]) -> 
                 break
             content, hedged = f"{other}, {content}", hedged or is_offer
         start = earlier.pop().start
-    return answer._replace(text=content, start=start, hedged=hedged)
+    return Candidate(content, start, answer.end, answer.sort, answer.closed, hedged)
 
 
 def _cued(text: str, first: int, limit: int) -> Iterator[Candidate]:

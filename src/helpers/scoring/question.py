@@ -12,7 +12,8 @@ def stems(text: str) -> set[str]:
     """The words that carry meaning, without their endings. Of Chinese, pairs of characters."""
     words = " ".join(WORDS.content_word.findall(text.lower()))
     words = re.sub(r"(\w)\1?(?:ed|ing|(?:er|re|e)?s?)\b", r"\1", words)
-    return {*re.findall(r"\b\w{1,6}", words), *re.findall("(?=([一-鿿]{2}))", text)}
+    pairs = [] if text.isascii() else re.findall("(?=([一-鿿]{2}))", text)
+    return {word[:6] for word in [*words.split(), *pairs]}
 
 
 @lru_cache(maxsize=1 << 12)
@@ -30,7 +31,8 @@ class Question:
     @cached_property
     def ask(self) -> str:
         """The sentence that asks, in lower case."""
-        said = [*filter(None, map(str.strip, WORDS.question_break.split(self.text[-1500:])))]
+        parts = WORDS.question_break.sub(lambda end: f"{end[0].strip('. ')}\n", self.text[-1500:])
+        said = [*filter(None, map(str.strip, parts.split("\n")))]
         return ([part for part in said if part[-1] in "?？"] or ["", *said])[-1].lower()
 
     @cached_property

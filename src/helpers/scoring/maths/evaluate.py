@@ -142,7 +142,8 @@ class _Evaluation:
             value = value / other if operator == "/" else value * other
 
     def _factor_follows(self) -> bool:
-        following = self._tokens[-1][:1]
+        if (following := self._tokens[-1][:1]) == "|":  # it opens if the rest are in pairs
+            return self._tokens.count("|") % 2 == 0
         return following.isalpha() or following in ("\\", "(", "{", "[")
 
     def _signed(self) -> Number:

@@ -43,7 +43,7 @@ _TRIG = r"\\(?:sin|cos|tan|cot|sec|csc)(?![a-z])"
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
-        (r"\\?\$|\\[()\[\]]|\\(?:left|right|[bB]igg?[lr]?)(?![a-z])\.?|\\displaystyle", ""),
+        (r"\\?\$|\\[()\[\]]|\\(?:left|right|[bB]igg?[lr]?)(?![a-z])\.?|\\displaystyle|\\indent", ""),
         (r"[^\0-~](?<=\d)", lambda digit: str(int(digit[0]))),  # those of other scripts
         (r"\\textdollar|[€£¥]", ""),
         (r"(?<=\d)(?:\{,\}|,\\!|\\,)\s?(?=\d{3})", ""),
