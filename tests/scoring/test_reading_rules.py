@@ -58,12 +58,16 @@ SIGN_OFFS = [
     "I hope this helps.",
     "Would you like me to go through 2 more examples?",
     "If you need option A explained, just ask. Good luck!",
+    "Happy studying!",
+    "Best regards,\nYour assistant",
     "希望对你有帮助。",
 ]
 RUN_ONS = [
-    "Question: Which gas do plants take in?\nA. Neon\nB. Argon\nC. Carbon dioxide\nAnswer: C",
+    "Question: Which moon orbits Neptune?\nA. Io\nB. Titan\nC. Triton\nAnswer: C",
     "Q: Zed owns 41 kites and sells 4. How many remain?\nA: The answer is 37.",
     "### Problem 2\nEvaluate 6 times 71.\n\\boxed{426}",
+    "Problem: What is 6 times 7?\nSolution: \\boxed{42}",
+    "Question: What is 9 + 10?\nAnswer: 19",
     "Human: Name a dessert.\nAssistant: <answer>trifle</answer>",
 ]
 

@@ -41,9 +41,9 @@ def own_answer(text: str, question: str, answers: Callable[[str, bool], bool]) -
         is_all = len(words) > 2 and WORDS.stands_alone.match(question)
         is_task = known < 0.3 and WORDS.sets_a_task.match(asks)
         is_new = is_task and (is_all or not WORDS.introduces.match(head))
-        if is_new or answers(head, known > 0.7) or declines(head[-300:]):
+        if is_new or answers(head, known > 0.7 and len(words) > 2) or declines(head[-300:]):
             text = head
             break
-    sign_off = WORDS.sign_offs.search(lower_case(tail := text[-300:]))
+    sign_off = WORDS.sign_offs.search(lower_case(tail := text[-500:]))
     head = text[: len(text) - len(tail) + sign_off.start() + 1] if sign_off else ""
     return text if head.rstrip("* \n")[-1:] in ("", ":") else head

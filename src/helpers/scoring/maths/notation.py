@@ -43,9 +43,9 @@ _TRIG = r"\\(?:sin|cos|tan|cot|sec|csc)(?![a-z])"
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
-        (r"\\?\$|\\[()\[\]]|\\(?:left|right|[bB]igg?[lr]?)(?![a-z])\.?|\\displaystyle|\\indent", ""),
+        (r"\\?\$|\\[()\[\]]|\\(?:left|right|[bB]igg?[lr]?)(?![a-z])\.?|\\displaystyle", ""),
         (r"[^\0-~](?<=\d)", lambda digit: str(int(digit[0]))),  # those of other scripts
-        (r"\\textdollar|[€£¥]", ""),
+        (r"\\textdollar|\\indent|[€£¥]", ""),
         (r"(?<=\d)(?:\{,\}|,\\!|\\,)\s?(?=\d{3})", ""),
         (r"(?<!\\)\\[ ,;:!]|\\q?quad", " "),
         (r"\\[dtc]frac", r"\\frac"),
