@@ -35,10 +35,8 @@ class PhraseReader(Reader):
             return None
         if naming := [*WORDS.names_it.finditer(sentence)]:
             return _trimmed(sentence[naming[-1].end() :])
-        ask = (
-            re.sub(r"\w+ or (the )?\w+", "", self.question.ask)
-            + " final result output string image"
-        )
+        ask = re.sub(r"\w+ or (the )?\w+", "", self.question.ask)  # what it offers counts as new
+        ask += " final result output string image"
         main = WORDS.after_a_phrase.split(WORDS.preamble.sub("", sentence.replace("*", "")))[0]
         nearest = max(WORDS.comma.split(main), key=lambda at: len(stems(at) & stems(ask)))
         clause = WORDS.links.sub("|", nearest)
@@ -48,10 +46,8 @@ class PhraseReader(Reader):
         for runs in (marked.split("|"), re.split("[|\0]", marked)) if known else ():
             new = [WORDS.glue.sub("", run) for run in runs if "\0" not in run]
             if len(new := [run for run in new if re.search(r"\w", run)]) == 1:
-                is_plain = len(re.findall("[ ,]", new[0])) < 6 and not WORDS.not_asserted.search(
-                    clause
-                )
-                return _trimmed(new[0]) if is_plain else None
+                is_long = len(re.findall("[ ,]", new[0])) >= 6
+                return None if is_long or WORDS.not_asserted.search(clause) else _trimmed(new[0])
         return None
 
 

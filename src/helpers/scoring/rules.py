@@ -123,16 +123,17 @@ class Prose:
         is_last, is_near = end == self.lines[-1].span[1], self.question.fit(words) >= 0.4
         is_asked = is_near and (is_last or self.is_choice) and not WORDS.introduces.match(words)
         on_topic = (WORDS.sums_up if start else WORDS.on_topic).match
-        firm = (
-            is_asked or concludes(sentence.text) or (is_last and self.is_choice and on_topic(words))
-        )
+        firm = is_asked or bool(concludes(sentence.text))
+        firm = firm or (is_last and self.is_choice and bool(on_topic(words)))
         breaks_off = WORDS.unfinished.search(words[-6:])  # then only an option's label is safe
         if words.endswith(("?", "？")) or (breaks_off and not self.is_choice):
             return None
-        reading = self.reader.stated(words, firm=bool(firm) and not breaks_off)
+        reading = self.reader.stated(words, firm=firm and not breaks_off)
         if not (reading and self.is_choice) and declines(words):
             return HEDGE
-        view = stance(self.text, end - 1, start, self.question) if reading else "disowned"
+        if not reading:
+            return None
+        view = stance(self.text, end - 1, start, self.question)
         may_suppose = self.is_value or " would " in self.question.ask  # as the question does
         if view == "disowned" or (view == "supposed" and not may_suppose):
             return None

@@ -20,8 +20,7 @@ SCORERS: Registry[Scorer] = Registry("scorer")
 SECOND_OPINIONS = ("judge", "graded", "reviewed")
 _ON_OUR_READING = ("rules", "strict", "lenient", *SECOND_OPINIONS)
 _TAKEN = {*SECOND_OPINIONS, *Reply.__slots__, *Verdict._fields, "rule", "strict"}
-_TAKEN |= {"correct", "final", "chance"}
-_TAKEN |= {"rules", "cluster", "scorer"}
+_TAKEN |= {"correct", "final", "chance", "rules", "cluster", "scorer"}
 
 
 def scorer(name: str) -> Callable[[Function], Function]:
